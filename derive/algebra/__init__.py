@@ -1,0 +1,1 @@
+"""Exact numbers, formulas that keep their order, and their printing."""

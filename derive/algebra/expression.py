@@ -1,0 +1,189 @@
+"""Formulas that keep the order and the brackets in which they were written.
+
+SymPy would turn (4 + 5)/(2 + 2) into 9/4 before anyone saw it; working must not.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import reduce
+from operator import add, mul, neg, truediv
+from typing import TypeAlias
+
+from derive.algebra import distributions
+from derive.algebra.numbers import exact, root
+
+Operand: TypeAlias = "Expr | Fraction | float"
+
+
+class Expr:
+    """A formula. Python's arithmetic operators build larger ones."""
+
+    __slots__ = ()
+
+    def evaluate(self, value_of: "Callable[[Symbol], Fraction]") -> Fraction:
+        raise NotImplementedError
+
+    def symbols(self) -> "Iterator[Symbol]":
+        return iter(())
+
+    def __add__(self, other: Operand) -> "Expr":
+        return self._extended("add", as_expr(other))
+
+    def __radd__(self, other: Operand) -> "Expr":
+        return as_expr(other) + self
+
+    def __sub__(self, other: Operand) -> "Expr":
+        return self._extended("add", -as_expr(other))
+
+    def __rsub__(self, other: Operand) -> "Expr":
+        return as_expr(other) - self
+
+    def __mul__(self, other: Operand) -> "Expr":
+        return self._extended("mul", as_expr(other))
+
+    def __rmul__(self, other: Operand) -> "Expr":
+        return as_expr(other) * self
+
+    def __truediv__(self, other: Operand) -> "Expr":
+        return Operation("div", (self, as_expr(other)))
+
+    def __rtruediv__(self, other: Operand) -> "Expr":
+        return as_expr(other) / self
+
+    def __pow__(self, other: Operand) -> "Expr":
+        return Operation("pow", (self, as_expr(other)))
+
+    def __rpow__(self, other: Operand) -> "Expr":
+        return as_expr(other) ** self
+
+    def __neg__(self) -> "Expr":
+        return Operation("neg", (self,))
+
+    def __abs__(self) -> "Expr":
+        return Operation("abs", (self,))
+
+    def _extended(self, operator: str, last: "Expr") -> "Expr":
+        if type(self) is Operation and self.operator == operator:
+            return Operation(operator, (*self.operands, last))
+        return Operation(operator, (self, last))
+
+
+class Constant(Expr):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Fraction) -> None:
+        self.value = value
+
+    def evaluate(self, value_of: "Callable[[Symbol], Fraction]") -> Fraction:
+        return self.value
+
+
+class Symbol(Expr):
+    """A named leaf; `symbol` is its LaTeX."""
+
+    __slots__ = ("symbol",)
+
+    def __init__(self, symbol: str) -> None:
+        self.symbol = symbol
+
+    def evaluate(self, value_of: "Callable[[Symbol], Fraction]") -> Fraction:
+        return value_of(self)
+
+    def symbols(self) -> "Iterator[Symbol]":
+        return iter((self,))
+
+
+class Operation(Expr):
+    """An entry of `OPERATORS`, applied to operands in their written order."""
+
+    __slots__ = ("operands", "operator")
+
+    def __init__(self, operator: str, operands: tuple[Expr, ...]) -> None:
+        self.operator = operator
+        self.operands = operands
+
+    def evaluate(self, value_of: Callable[[Symbol], Fraction]) -> Fraction:
+        return OPERATORS[self.operator](*[each.evaluate(value_of) for each in self.operands])
+
+    def symbols(self) -> Iterator[Symbol]:
+        for operand in self.operands:
+            yield from operand.symbols()
+
+
+def as_expr(value: Operand) -> Expr:
+    return value if isinstance(value, Expr) else Constant(exact(value))
+
+
+def apply(operator: str, *operands: Operand) -> Expr:
+    return Operation(operator, tuple(map(as_expr, operands)))
+
+
+def total(terms: Iterable[Operand]) -> Expr:
+    listed = tuple(map(as_expr, terms)) or (as_expr(0),)
+    return listed[0] if len(listed) == 1 else Operation("add", listed)
+
+
+def sqrt(value: Operand) -> Expr:
+    return apply("sqrt", value)
+
+
+def bracket(value: Expr) -> Expr:
+    """Keep a sum in brackets even where the arithmetic needs none."""
+    is_sum = type(value) is Operation and value.operator == "add"
+    return Operation("bracket", (value,)) if is_sum else value
+
+
+def _in_floats(function: Callable[..., float]) -> Callable[..., Fraction]:
+    def evaluate(*values: Fraction) -> Fraction:
+        try:
+            return Fraction(function(*map(float, values)))
+        except ValueError as error:  # outside the domain, or not a number
+            raise ArithmeticError(str(error)) from None
+
+    return evaluate
+
+
+def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    if exponent.denominator == 1 and abs(exponent) <= 1000:
+        return base**exponent.numerator
+    return _in_floats(math.pow)(base, exponent)
+
+
+def _special(name: str) -> Callable[..., Fraction]:
+    """Any other function that SymPy knows by this name."""
+
+    def evaluate(*values: Fraction) -> Fraction:
+        import sympy
+
+        result = getattr(sympy.functions, name)(*map(sympy.Rational, values))
+        if result.is_Rational:
+            return Fraction(int(result.p), int(result.q))
+        if not result.is_real:
+            raise ArithmeticError(f"{name} has no real value here")
+        return Fraction(str(result.evalf(40)))
+
+    return evaluate
+
+
+SPECIAL_FUNCTIONS = (
+    *("exp", "log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "atanh"),
+    *("erf", "erfinv", "gamma", "factorial", "binomial", "floor", "ceiling", "sign", "Min", "Max"),
+)
+
+# Stored keys name these operators, so a name is never changed or removed.
+OPERATORS: dict[str, Callable[..., Fraction]] = {
+    "add": lambda *terms: reduce(add, terms),
+    "mul": lambda *factors: reduce(mul, factors),
+    "neg": neg,
+    "div": truediv,
+    "pow": _power,
+    "sqrt": root,
+    "abs": abs,
+    "bracket": lambda value: value,
+    "pi": lambda: Fraction(math.pi),
+    "t_quantile": _in_floats(distributions.t_quantile),
+    "f_quantile": _in_floats(distributions.f_quantile),
+    "range_quantile": _in_floats(distributions.range_quantile),
+    **{name: _special(name) for name in SPECIAL_FUNCTIONS},
+}

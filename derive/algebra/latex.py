@@ -1,0 +1,149 @@
+"""Formulas as LaTeX, set as a person would set them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.algebra.expression import Constant, Expr, Operation, Symbol
+from derive.algebra.numbers import decimals, fixed
+
+EQUALS, ABOUT = "=", r"\approx"
+
+
+class Tex(str):
+    """Trusted LaTeX maths. Any other string is text, and is never read as markup."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Equation:
+    """A chain of claims: `left`, then each side after its relation, all in LaTeX.
+
+    An empty `left` continues the equation above. `reason` is text with `$maths$` in it.
+    """
+
+    left: str
+    sides: Sequence[tuple[str, str]]
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return " ".join([self.left, *(f"{relation} {side}" for relation, side in self.sides)])
+
+
+def fraction(value: Fraction) -> str:
+    if value.denominator == 1:
+        return str(value.numerator)
+    sign = "-" if value < 0 else ""
+    return rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+
+def exactly(value: Fraction) -> str:
+    """A decimal where the value has one, else a fraction."""
+    places = decimals(value, 60)
+    return fraction(value) if places is None else fixed(value, places)
+
+
+def brackets(text: str, opening: str = "(", closing: str = ")") -> str:
+    if r"\frac" in text:
+        return rf"\left{opening}{text}\right{closing}"
+    return f"{opening}{text}{closing}"
+
+
+def matrix(rows: Iterable[Iterable[str]]) -> Tex:
+    body = r" \\ ".join(" & ".join(row) for row in rows)
+    return Tex(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}")
+
+
+def linear(terms: Iterable[tuple[str, str]]) -> Tex:
+    """A sum of printed coefficients times names, with no `+ -3`, `1x` or zero term."""
+    text = ""
+    for coefficient, name in terms:
+        size = coefficient.lstrip("-")
+        if not size.strip("0."):
+            continue
+        if coefficient.startswith("-"):
+            text += " - " if text else "-"
+        elif text:
+            text += " + "
+        text += name if size == "1" and name else f"{size}{name}"
+    return Tex(text or "0")
+
+
+def latex(expr: Expr, text_of: Callable[[Symbol], str] = lambda leaf: leaf.symbol) -> str:
+    """The formula with each symbol printed by `text_of`: its name, or a number in its place."""
+    if isinstance(expr, Symbol):
+        return text_of(expr)
+    if isinstance(expr, Constant):
+        return exactly(expr.value)
+    assert isinstance(expr, Operation)
+    operands = expr.operands
+    texts = [latex(operand, text_of) for operand in operands]
+    match expr.operator:
+        case "add":
+            return texts[0] + "".join(map(_later_term, operands[1:], texts[1:]))
+        case "mul":
+            return _product(operands, texts)
+        case "neg":
+            return "-" + (brackets(texts[0]) if _is_loose(operands[0], texts[0]) else texts[0])
+        case "pow":
+            return f"{_base(operands[0], texts[0])}^{_script(texts[1])}"
+        case "bracket":
+            return brackets(texts[0])
+        case "log":
+            return rf"\ln{brackets(texts[0])}"
+        case "factorial":
+            return f"{_base(operands[0], texts[0])}!"
+        case name if name in _NOTATIONS:
+            return _NOTATIONS[name] % tuple(texts)
+        case name:
+            return rf"\mathrm{{{name.lower()}}}{brackets(', '.join(texts))}"
+
+
+_NOTATIONS = {
+    "div": r"\frac{%s}{%s}",
+    "sqrt": r"\sqrt{%s}",
+    "abs": r"\left|%s\right|",
+    "binomial": r"\binom{%s}{%s}",
+    "pi": r"\pi",
+}
+
+
+def _is(expr: Expr, operator: str) -> bool:
+    return type(expr) is Operation and expr.operator == operator
+
+
+def _is_loose(expr: Expr, text: str) -> bool:
+    """Whether it needs brackets after a sign or beside a factor."""
+    return text[0] == "-" or _is(expr, "add")
+
+
+def _later_term(term: Expr, text: str) -> str:
+    if _is(term, "neg"):
+        return " - " + text[1:]
+    return " + " + (brackets(text) if _is_loose(term, text) else text)
+
+
+def _product(factors: Sequence[Expr], texts: Sequence[str]) -> str:
+    product = ""
+    for factor, text in zip(factors, texts, strict=True):
+        # Side by side, 2 and 3 would read as 23, and 2 and a fraction as a mixed number.
+        would_merge = product and (text[0].isdigit() or text.startswith(r"\frac"))
+        if would_merge or _is_loose(factor, text):
+            product += brackets(text)
+        elif not product or product[-1].isdigit() and product.isdigit() or text[0] == "(":
+            product += text
+        else:
+            product += " " + text
+    return product
+
+
+def _base(base: Expr, text: str) -> str:
+    is_compound = type(base) is Operation and base.operator not in ("bracket", "abs", "pi")
+    if is_compound or text[0] == "-" or text.startswith(r"\frac") or "^" in text:
+        return brackets(text)
+    return text
+
+
+def _script(text: str) -> str:
+    return text if len(text) == 1 else f"{{{text}}}"

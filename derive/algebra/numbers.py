@@ -1,0 +1,64 @@
+"""Exact numbers and their rounding. Ties go away from zero."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import isqrt
+
+# A root is kept to this many digits, far beyond any that are printed.
+_ROOT_SCALE = 10**40
+
+
+def exact(value: Fraction | Decimal | float | str) -> Fraction:
+    """The number as it was typed: the float 0.7 is 7/10."""
+    return Fraction(str(value)) if isinstance(value, float) else Fraction(value)
+
+
+def _units(value: Fraction, places: int) -> int:
+    """The value as a whole number of units of its last place."""
+    top, bottom = value.as_integer_ratio()
+    size: int = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return -size if top < 0 else size
+
+
+def rounded(value: Fraction, places: int) -> Fraction:
+    return Fraction(_units(value, places), 10**places)
+
+
+def fixed(value: Fraction, places: int) -> str:
+    """The value to exactly `places` decimals; never -0.00."""
+    units = _units(value, places)
+    if not places:
+        return str(units)
+    digits = str(abs(units)).rjust(places + 1, "0")
+    return f"{'-' if units < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+
+
+def decimals(value: Fraction, most: int) -> int | None:
+    """How many decimals write the value exactly, or None if that takes more than `most`."""
+    bottom = value.denominator
+    if 10**most % bottom:
+        return None
+    places = 0
+    while 10**places % bottom:
+        places += 1
+    return places
+
+
+def places_for_digits(value: Fraction, digits: int) -> int:
+    """The fewest decimals that show `digits` significant digits of the value."""
+    top, bottom = abs(value.numerator), value.denominator
+    if not top:
+        return 0
+    places, least = 0, bottom * 10 ** (digits - 1)
+    while top < least:
+        top *= 10
+        places += 1
+    return places
+
+
+def root(value: Fraction) -> Fraction:
+    """The square root: exact where it is rational, else to at least forty digits."""
+    if value < 0:
+        raise ArithmeticError("square root of a negative number")
+    top, bottom = value.as_integer_ratio()
+    return Fraction(isqrt(top * bottom * _ROOT_SCALE**2), bottom * _ROOT_SCALE)

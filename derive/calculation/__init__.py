@@ -1,0 +1,1 @@
+"""Named quantities, the steps between them, and the mistakes that people make there."""

@@ -1,0 +1,137 @@
+"""A calculation is a graph of quantities: givens, and steps over earlier quantities."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias, cast
+
+from derive.algebra.expression import Expr, Operand, Symbol, as_expr
+from derive.algebra.numbers import exact
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """A named wrong turn. `feedback` is a sentence that teaches, and gives no answer away."""
+
+    id: str
+    feedback: str
+
+
+# What each mistake puts in place of a step's formula. A function defers the work until asked.
+Mistakes: TypeAlias = Mapping[Mistake, Operand] | Callable[[], Mapping[Mistake, Operand]]
+
+
+class Quantity(Symbol):
+    """A symbol with an exact value and, unless it is a given, the formula behind it."""
+
+    __slots__ = ("_mistakes", "_operands", "_replacements", "formula", "is_given", "value")
+
+    def __init__(
+        self,
+        symbol: str,
+        value: Fraction,
+        formula: Expr | None = None,
+        mistakes: Mistakes | None = None,
+        is_given: bool = False,
+    ) -> None:
+        self.symbol = symbol
+        self.value = value
+        self.formula = formula
+        self.is_given = is_given
+        self._mistakes = mistakes
+        self._replacements: dict[Mistake, Expr] | None = None
+        self._operands: tuple[Quantity, ...] | None = None
+
+    @property
+    def operands(self) -> tuple["Quantity", ...]:
+        if self._operands is None:
+            self._operands = quantities_in(self.formula) if self.formula else ()
+        return self._operands
+
+    @property
+    def mistakes(self) -> Mapping[Mistake, Expr]:
+        if self._replacements is None:
+            listed = self._mistakes() if callable(self._mistakes) else self._mistakes or {}
+            self._replacements = {mistake: as_expr(wrong) for mistake, wrong in listed.items()}
+        return self._replacements
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __repr__(self) -> str:
+        return f"Quantity({self.symbol!r}, {float(self):.10g})"
+
+
+def quantities_in(formula: Expr) -> tuple[Quantity, ...]:
+    return cast(tuple[Quantity, ...], tuple(dict.fromkeys(formula.symbols())))
+
+
+def true_value(leaf: Symbol) -> Fraction:
+    return leaf.value  # type: ignore[attr-defined,no-any-return]
+
+
+def given(symbol: str, value: Fraction | float | str, mistakes: Mistakes | None = None) -> Quantity:
+    """A number that the problem states. It is always printed in full."""
+    return Quantity(symbol, exact(value), None, mistakes, is_given=True)
+
+
+def step(symbol: str, formula: Operand, mistakes: Mistakes | None = None) -> Quantity:
+    """A quantity computed from earlier ones."""
+    formula = as_expr(formula)
+    return Quantity(symbol, formula.evaluate(true_value), formula, mistakes)
+
+
+def lineage(results: Iterable[Quantity], with_mistakes: bool = False) -> list[Quantity]:
+    """The results and all that they rest on, each after its operands."""
+    found: dict[Quantity, None] = {}
+
+    def visit(quantity: Quantity) -> None:
+        if quantity in found:
+            return
+        for operand in quantity.operands:
+            visit(operand)
+        if with_mistakes:
+            for wrong in quantity.mistakes.values():
+                for operand in quantities_in(wrong):
+                    visit(operand)
+        found[quantity] = None
+
+    for result in results:
+        visit(result)
+    return list(found)
+
+
+class Evaluation:
+    """The values that someone gets who holds `pins` and makes `mistake`.
+
+    The mistake is made wherever it can be, or only at the quantities in `at`. Calling may raise
+    ArithmeticError, as when subtracted variances leave nothing to take the root of.
+    """
+
+    def __init__(
+        self,
+        pins: Mapping[Quantity, Fraction] | None = None,
+        mistake: Mistake | None = None,
+        at: Iterable[Quantity] | None = None,
+    ) -> None:
+        self._values = dict(pins or {})
+        self._mistake = mistake
+        self._at = None if at is None else set(at)
+        # A replacement reads sound operands: a difference reversed twice would come out right.
+        self._sound = Evaluation(pins) if mistake else self
+
+    def __call__(self, leaf: Symbol) -> Fraction:
+        quantity = cast(Quantity, leaf)
+        value = self._values.get(quantity)
+        if value is None:
+            value = self._values[quantity] = self._compute(quantity)
+        return value
+
+    def _compute(self, quantity: Quantity) -> Fraction:
+        if self._mistake and (self._at is None or quantity in self._at):
+            wrong = quantity.mistakes.get(self._mistake)
+            if wrong is not None:
+                return wrong.evaluate(self._sound)
+        if quantity.formula and any(self(each) is not each.value for each in quantity.operands):
+            return quantity.formula.evaluate(self)
+        return quantity.value

@@ -1,0 +1,155 @@
+"""The document tree that every format writes. A plain `str` in it is literal text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from derive.algebra.latex import Equation
+
+
+@dataclass(slots=True)
+class Math:
+    latex: str
+
+
+@dataclass(slots=True)
+class Code:
+    text: str
+
+
+@dataclass(slots=True)
+class Emphasis:
+    content: "Inlines"
+
+
+@dataclass(slots=True)
+class Strong:
+    content: "Inlines"
+
+
+Inline: TypeAlias = str | Math | Code | Emphasis | Strong
+Inlines: TypeAlias = Sequence[Inline]
+
+
+@dataclass(slots=True)
+class Heading:
+    """Level 1 is the largest below the document's title. `aside` is set at the right margin."""
+
+    level: int
+    content: Inlines
+    aside: str = ""
+
+
+@dataclass(slots=True)
+class Paragraph:
+    content: Inlines
+
+
+@dataclass(slots=True)
+class Display:
+    """Displayed LaTeX that is set as it is."""
+
+    latex: str
+
+
+@dataclass(slots=True)
+class Equations:
+    """Displayed chains, aligned at their first relation and broken to fit the page."""
+
+    rows: Sequence[Equation]
+
+
+@dataclass(slots=True)
+class Table:
+    """`align` has an l, c or r for each column. With `totals`, the last row is ruled off."""
+
+    header: Sequence[Inlines]
+    rows: Sequence[Sequence[Inlines]]
+    align: str
+    totals: bool = False
+
+
+@dataclass(slots=True)
+class Items:
+    items: Sequence["Blocks"]
+    numbered: bool = False
+
+
+@dataclass(slots=True)
+class Listing:
+    """Text in a fixed-width font, such as a program's output."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Note:
+    """Set off from the text: a caution, or a result to remember."""
+
+    blocks: "Blocks"
+
+
+ImageFormat: TypeAlias = Literal["svg", "png", "pdf"]
+
+
+@dataclass(slots=True)
+class Figure:
+    """`name` is a short file-safe word; `width` is a share of the text's width."""
+
+    name: str
+    alt: str
+    draw: Callable[[ImageFormat], bytes]
+    caption: Inlines = ()
+    width: float = 1.0
+
+
+@dataclass(slots=True)
+class Question:
+    """One part of an exercise: (label) prompt, choices, `room` blank lines, then an answer line.
+
+    Choices are lettered A, B, C. `answer_line` is the text before the rule to answer on, if any.
+    """
+
+    label: str
+    prompt: Inlines
+    points: str = ""
+    choices: Sequence[Inlines] = ()
+    room: int = 0
+    answer_line: str = ""
+
+
+@dataclass(slots=True)
+class Together:
+    """Blocks that stay on one page where they fit on one."""
+
+    blocks: "Blocks"
+
+
+Block: TypeAlias = (
+    Heading
+    | Paragraph
+    | Display
+    | Equations
+    | Table
+    | Items
+    | Listing
+    | Note
+    | Figure
+    | Question
+    | Together
+)
+Blocks: TypeAlias = Sequence[Block]
+
+
+@dataclass(slots=True)
+class Document:
+    """With `name_line`, the head has a line for the student's name, filled in if it is known."""
+
+    title: str
+    blocks: Blocks
+    subtitle: str = ""
+    course: str = ""
+    variant: str = ""
+    student: str = ""
+    name_line: bool = False
+    points: str = ""

@@ -1,0 +1,50 @@
+"""Reading and writing users' files."""
+
+import os
+from pathlib import Path
+
+from derive.errors import InputError
+
+MEGABYTE = 2**20
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", str(path)) from None
+    if len(data) > limit:
+        raise InputError(f"is larger than the limit of {limit / MEGABYTE:g} MB", str(path))
+    return data
+
+
+def decode(data: bytes, place: str) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("is not text; save it as UTF-8", f"{place}:{line}") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), str(path))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that a failure leaves its earlier content in place."""
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        path.write_bytes(content)
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

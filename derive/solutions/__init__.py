@@ -1,0 +1,1 @@
+"""Worked solutions, proofs and figures, as documents."""
