@@ -131,7 +131,7 @@ def _product(factors: Sequence[Expr], texts: Sequence[str]) -> str:
         would_merge = product and (text[0].isdigit() or text.startswith(r"\frac"))
         if would_merge or _is_loose(factor, text):
             product += brackets(text)
-        elif not product or product[-1].isdigit() and product.isdigit() or text[0] == "(":
+        elif not product or product.isdigit() or text[0] == "(":
             product += text
         else:
             product += " " + text

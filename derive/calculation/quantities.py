@@ -81,20 +81,15 @@ def step(symbol: str, formula: Operand, mistakes: Mistakes | None = None) -> Qua
     return Quantity(symbol, formula.evaluate(true_value), formula, mistakes)
 
 
-def lineage(results: Iterable[Quantity], with_mistakes: bool = False) -> list[Quantity]:
+def lineage(results: Iterable[Quantity]) -> list[Quantity]:
     """The results and all that they rest on, each after its operands."""
     found: dict[Quantity, None] = {}
 
     def visit(quantity: Quantity) -> None:
-        if quantity in found:
-            return
-        for operand in quantity.operands:
-            visit(operand)
-        if with_mistakes:
-            for wrong in quantity.mistakes.values():
-                for operand in quantities_in(wrong):
-                    visit(operand)
-        found[quantity] = None
+        if quantity not in found:
+            for operand in quantity.operands:
+                visit(operand)
+            found[quantity] = None
 
     for result in results:
         visit(result)

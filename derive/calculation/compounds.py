@@ -1,0 +1,59 @@
+"""Results that are made of several quantities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from derive.calculation.quantities import Quantity
+
+
+@dataclass(slots=True, eq=False)
+class Interval:
+    """centre ± critical · spread."""
+
+    symbol: str
+    centre: Quantity
+    critical: Quantity
+    spread: Quantity
+    lower: Quantity
+    upper: Quantity
+
+    @property
+    def holds_zero(self) -> bool:
+        return self.lower.value <= 0 <= self.upper.value
+
+
+@dataclass(slots=True, eq=False)
+class Linear:
+    """Coefficients times names, such as a line in x. It may be the difference of two others."""
+
+    symbol: str
+    terms: Sequence[tuple[Quantity, str]]
+    between: "tuple[Linear, Linear] | None" = None
+
+    @property
+    def coefficients(self) -> list[Quantity]:
+        return [coefficient for coefficient, _ in self.terms]
+
+
+@dataclass(slots=True, eq=False)
+class Matrix:
+    symbol: str
+    rows: Sequence[Sequence[Quantity]]
+
+    @property
+    def entries(self) -> list[Quantity]:
+        return [entry for row in self.rows for entry in row]
+
+
+Result = Quantity | Interval | Linear | Matrix
+
+
+def quantities_of(result: Result) -> list[Quantity]:
+    match result:
+        case Interval():
+            return [result.lower, result.upper]
+        case Linear():
+            return result.coefficients
+        case Matrix():
+            return result.entries
+    return [result]

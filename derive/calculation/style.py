@@ -1,0 +1,69 @@
+"""How many digits a number is printed with."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from derive.algebra.latex import ABOUT, EQUALS, exactly, fraction
+from derive.algebra.numbers import decimals, fixed, places_for_digits, rounded
+from derive.calculation.quantities import Quantity
+from derive.errors import InputError
+
+MOST_PLACES = 12
+_LARGEST_DENOMINATOR = 99_999  # beyond this a fraction tells a reader nothing
+
+
+class Printed(NamedTuple):
+    """A number's LaTeX, and the value that a reader takes from it."""
+
+    text: str
+    value: Fraction
+    is_exact: bool
+
+    @property
+    def relation(self) -> str:
+        return EQUALS if self.is_exact else ABOUT
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """At least `places` decimals and `digits` significant digits.
+
+    A value that ends within `spare` more decimals is printed in full.
+    """
+
+    places: int = 3
+    digits: int = 4
+    spare: int = 1
+    fractions: bool = False
+
+    @classmethod
+    def chosen(cls, places: int | None = None, fractions: bool = False) -> "Style":
+        if places is None:
+            return cls(fractions=fractions)
+        if not 0 <= places <= MOST_PLACES:
+            raise InputError(f"must be from 0 to {MOST_PLACES}, not {places}", "places")
+        return cls(places, digits=min(places, 2) or 1, spare=0, fractions=fractions)
+
+    def places_for(self, value: Fraction) -> int:
+        return max(self.places, places_for_digits(value, self.digits))
+
+    def decimal(self, value: Fraction, places: int) -> Printed:
+        needed = decimals(value, places + self.spare)
+        if needed is None:
+            return Printed(fixed(value, places), rounded(value, places), False)
+        return Printed(fixed(value, needed), value, True)
+
+    def as_fraction(self, value: Fraction) -> bool:
+        return self.fractions and 1 < value.denominator <= _LARGEST_DENOMINATOR
+
+    def printed(self, number: Quantity | Fraction, extra: int = 0) -> Printed:
+        """The number with `extra` more decimals than usual, unless it is exact without them."""
+        value = number.value if isinstance(number, Quantity) else number
+        if value.denominator == 1:
+            return Printed(str(value.numerator), value, True)
+        if isinstance(number, Quantity) and number.is_given:
+            return Printed(exactly(value), value, True)
+        if self.as_fraction(value):
+            return Printed(fraction(value), value, True)
+        return self.decimal(value, self.places_for(value) + extra)

@@ -1,0 +1,203 @@
+"""Lines of working: formula, substitution, result.
+
+A result is the exact value rounded. Its operands get as many digits as a calculator needs to
+reach that result from the page.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+
+from derive.algebra.expression import Expr, Operation, Symbol
+from derive.algebra.latex import ABOUT, EQUALS, Equation, brackets, latex, linear, matrix
+from derive.algebra.numbers import decimals, rounded
+from derive.calculation.compounds import Interval, Linear, Matrix, Result
+from derive.calculation.quantities import Quantity
+from derive.calculation.style import Printed, Style
+
+_MOST_EXTRA_DIGITS = 240
+_MOST_OPERANDS = 16  # a longer sum belongs in a table
+
+Operands = Mapping[Symbol, Printed]
+Side = tuple[str, str]
+
+
+def work(result: Result, style: Style) -> Equation:
+    match result:
+        case Interval():
+            return _work_interval(result, style)
+        case Linear():
+            return _work_linear(result, style)
+        case Matrix():
+            return state(result, style)
+    return _work_quantity(result, style)
+
+
+def state(result: Result, style: Style) -> Equation:
+    """The result alone, without its working."""
+    return Equation(result.symbol, [value_side(result, style)])
+
+
+def value_side(result: Result, style: Style) -> Side:
+    """The result's relation (= or ≈) and its printed value."""
+    match result:
+        case Interval():
+            return _interval_side(_ends(result, style)[1])
+        case Linear():
+            return _linear_side(result, {each: style.printed(each) for each in result.coefficients})
+        case Matrix():
+            rows = [[style.printed(entry) for entry in row] for row in result.rows]
+            return matrix_side(rows)
+    printed = style.printed(result)
+    return printed.relation, printed.text
+
+
+def matrix_side(rows: Sequence[Sequence[Printed]]) -> Side:
+    relation = _relation([entry for row in rows for entry in row])
+    return relation, matrix([entry.text for entry in row] for row in rows)
+
+
+def carried(
+    operands: Sequence[Quantity],
+    style: Style,
+    is_enough: Callable[[Operands], bool],
+) -> Operands:
+    """The operands with the fewest extra digits that are enough."""
+    for extra in range(_MOST_EXTRA_DIGITS):
+        printed: Operands = {operand: style.printed(operand, extra) for operand in operands}
+        if all(each.is_exact for each in printed.values()) or is_enough(printed):
+            break
+    return printed
+
+
+def gives(formula: Expr, operands: Operands, result: Printed, places: int) -> bool:
+    """Whether a calculator, fed the printed operands, shows the printed result."""
+    try:
+        value = formula.evaluate(lambda leaf: operands[leaf].value)
+    except ArithmeticError:
+        return False
+    return rounded(value, places) == rounded(result.value, places)
+
+
+def target(value: Fraction, style: Style, places: int | None = None) -> tuple[Printed, int]:
+    """The printed result, and the decimals to which its operands must reproduce it."""
+    places = style.places_for(value) if places is None else places
+    printed = style.decimal(value, places)
+    if printed.is_exact:
+        return printed, max(places, decimals(value, places + style.spare) or 0)
+    return printed, places
+
+
+def _is_tie(value: Fraction, places: int) -> bool:
+    return decimals(value * 2, places) is not None and decimals(value, places) is None
+
+
+def _relation(numbers: Sequence[Printed]) -> str:
+    return EQUALS if all(number.is_exact for number in numbers) else ABOUT
+
+
+def _is_looked_up(formula: Expr) -> bool:
+    return isinstance(formula, Operation) and formula.operator.endswith("_quantile")
+
+
+def _work_quantity(quantity: Quantity, style: Style) -> Equation:
+    formula, value = quantity.formula, quantity.value
+    if formula is None or _is_looked_up(formula) or len(quantity.operands) > _MOST_OPERANDS:
+        return state(quantity, style)
+    result, places = target(value, style)
+    if not result.is_exact and _is_tie(value, places):  # rounded operands may never reach a tie
+        if not all(style.printed(each).is_exact for each in quantity.operands):
+            result, places = target(value, style, places + 1)
+    operands = carried(quantity.operands, style, lambda shown: gives(formula, shown, result, places))
+    relation = _relation(list(operands.values()))
+
+    sides = []
+    if operands and all(operand.symbol for operand in operands):
+        sides.append((EQUALS, latex(formula)))
+    if not isinstance(formula, Symbol):
+        sides.append((relation, latex(formula, lambda leaf: operands[leaf].text)))
+    elif style.printed(quantity.operands[0]).is_exact:
+        relation = EQUALS
+    if style.as_fraction(value):
+        sides.append((relation, style.printed(value).text))
+        relation = EQUALS
+    elif relation == ABOUT and result.is_exact:
+        relation = EQUALS if formula.evaluate(lambda leaf: operands[leaf].value) == value else ABOUT
+    sides.append((relation if result.is_exact else ABOUT, result.text))
+    return Equation(quantity.symbol, _without_repeats(quantity.symbol, sides))
+
+
+def _without_repeats(left: str, sides: Sequence[Side]) -> list[Side]:
+    before = [left, *(text for _, text in sides)]
+    return [side for side, earlier in zip(sides, before, strict=False) if side[1] != earlier]
+
+
+def _ends(interval: Interval, style: Style) -> tuple[int, list[Printed]]:
+    """Both ends go to the same decimal place, which the interval's width sets."""
+    places = style.places_for(interval.upper.value - interval.lower.value)
+    ends = (interval.lower.value, interval.upper.value)
+    places += any(_is_tie(end, places) for end in ends)
+    return places + style.spare * all(
+        style.decimal(end, places).is_exact for end in ends
+    ), [style.decimal(end, places) for end in ends]
+
+
+def _interval_side(ends: Sequence[Printed]) -> Side:
+    return _relation(ends), f"[{ends[0].text}, {ends[1].text}]"
+
+
+def _work_interval(interval: Interval, style: Style) -> Equation:
+    centre, margin = interval.centre, interval.critical * interval.spread
+    places, ends = _ends(interval, style)
+    operands = carried(
+        (centre, interval.critical, interval.spread),
+        style,
+        lambda shown: (
+            gives(centre - margin, shown, ends[0], places)
+            and gives(centre + margin, shown, ends[1], places)
+        ),
+    )
+    relation = _relation(list(operands.values()))
+    substituted = latex(margin, lambda leaf: operands[leaf].text)
+    return Equation(
+        interval.symbol,
+        [
+            (EQUALS, rf"{centre.symbol} \pm {latex(margin)}"),
+            (relation, rf"{operands[centre].text} \pm {substituted}"),
+            (_relation([*operands.values(), *ends]), _interval_side(ends)[1]),
+        ],
+    )
+
+
+def _linear_side(result: Linear, printed: Operands) -> Side:
+    numbers = [printed[coefficient] for coefficient in result.coefficients]
+    names = [name for _, name in result.terms]
+    return _relation(numbers), linear(zip([each.text for each in numbers], names, strict=True))
+
+
+def _work_linear(result: Linear, style: Style) -> Equation:
+    if result.between is None:
+        return state(result, style)
+    first, second = result.between
+    triples = list(zip(result.coefficients, first.coefficients, second.coefficients, strict=True))
+    targets = {}
+    for gap, _, _ in triples:
+        places = style.places_for(gap.value)
+        targets[gap] = target(gap.value, style, places + _is_tie(gap.value, places))
+    operands = carried(
+        [*first.coefficients, *second.coefficients],
+        style,
+        lambda shown: all(gives(one - other, shown, *targets[gap]) for gap, one, other in triples),
+    )
+    shown: Operands = {
+        gap: style.printed(gap) if style.as_fraction(gap.value) else printed
+        for gap, (printed, _) in targets.items()
+    }
+    subtraction = " - ".join(brackets(_linear_side(line, operands)[1]) for line in result.between)
+    return Equation(
+        result.symbol,
+        [
+            (EQUALS, f"{first.symbol} - {second.symbol}"),
+            (_relation(list(operands.values())), subtraction),
+            (_relation([*operands.values(), *shown.values()]), _linear_side(result, shown)[1]),
+        ],
+    )

@@ -1,0 +1,95 @@
+"""Prose templates, rendered to the document tree.
+
+Jinja writes a marker in place of each value, so what the Markdown parser sees is the author's
+text alone. Users' text can therefore never become markup, and variants share one parse.
+"""
+
+import traceback
+from collections.abc import Mapping
+from contextvars import ContextVar
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from derive.calculation.style import Style
+from derive.documents import prose_helpers
+from derive.documents.skeleton import Slots, marker, parse
+from derive.documents.templates import Folders, environment
+from derive.documents.tree import Block, Inlines, Paragraph
+from derive.errors import InputError
+
+_slots: ContextVar[Slots] = ContextVar("slots")
+_DEFAULT_STYLE = Style()
+
+
+@jinja2.pass_context  # keeps Jinja from calling this once, at compile time, for a constant
+def _to_marker(_: Any, value: Any) -> str:
+    if isinstance(value, Markup):  # a macro's output: its own values are markers already
+        return value
+    if isinstance(value, jinja2.Undefined):
+        return str(value)
+    values = _slots.get().values
+    values.append(value)
+    return marker(len(values) - 1)
+
+
+@cache
+def _environment(folders: Folders) -> jinja2.Environment:
+    # Escaping is on only so that macros return Markup; markers hold nothing to escape.
+    prose = environment(folders, _to_marker).overlay(autoescape=True, auto_reload=False)
+    prose_helpers.install(prose, lambda: _slots.get().style)
+    return prose
+
+
+def render(
+    template: str,
+    context: Mapping[str, Any],
+    block: str | None = None,
+    folders: Folders = (),
+    style: Style = _DEFAULT_STYLE,
+) -> list[Block]:
+    """A template, or one block of it, as blocks of a document."""
+    slots = Slots([], style)
+    token = _slots.set(slots)
+    try:
+        loaded = _environment(folders).get_template(template)
+        text = loaded.render(context) if block is None else _render_block(loaded, block, context)
+        return parse(text)(slots)
+    except jinja2.TemplateNotFound as error:
+        raise InputError(f"there is no template named '{error.name}'") from None
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(error.message or "", f"{error.filename}:{error.lineno}") from None
+    except InputError:
+        raise
+    except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        raise InputError(str(error), _place(error, template)) from error
+    finally:
+        _slots.reset(token)
+
+
+def _render_block(template: jinja2.Template, block: str, context: Mapping[str, Any]) -> str:
+    if block not in template.blocks:
+        raise InputError(f"has no <% block {block} %>", str(template.filename))
+    try:
+        return "".join(template.blocks[block](template.new_context(dict(context))))
+    except Exception:
+        template.environment.handle_exception()  # puts the template's line in the traceback
+
+
+def has_block(template: str, block: str, folders: Folders = ()) -> bool:
+    return block in _environment(folders).get_template(template).blocks
+
+
+def _place(error: Exception, template: str) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    inside = [frame for frame in frames if frame.filename.endswith(".md")]
+    return f"{inside[-1].filename}:{inside[-1].lineno}" if inside else template
+
+
+@cache
+def inlines(markdown: str) -> Inlines:
+    """A short trusted string, such as a step's reason, as inline content."""
+    blocks = parse(markdown)(Slots([], _DEFAULT_STYLE))
+    return blocks[0].content if blocks and isinstance(blocks[0], Paragraph) else [markdown]

@@ -1,0 +1,64 @@
+"""The functions and filters that every prose template can use."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import jinja2
+
+from derive.algebra.latex import Equation, Tex, exactly
+from derive.calculation import working
+from derive.calculation.compounds import Result
+from derive.calculation.quantities import Quantity, lineage
+from derive.calculation.style import Style
+from derive.documents.tree import Equations
+
+
+def _flattened(items: Iterable[Any]) -> Iterator[Any]:
+    for item in items:
+        if isinstance(item, Equation | Result):
+            yield item
+        elif item is not None:
+            yield from _flattened(item)
+
+
+def listed(items: Iterable[Any], last: str = "and") -> list[Any]:
+    """A, B and C."""
+    content: list[Any] = []
+    for item in items:
+        content += [", ", item]
+    if len(content) > 2:
+        content[-2] = f" {last} "
+    return content[1:]
+
+
+def _size(number: Quantity | Fraction) -> Fraction:
+    return abs(number.value if isinstance(number, Quantity) else number)
+
+
+def install(environment: jinja2.Environment, style: Callable[[], Style]) -> None:
+    def equations(how: Callable[[Result, Style], Equation]) -> Callable[..., Equations]:
+        return lambda *results: Equations(
+            [
+                each if isinstance(each, Equation) else how(each, style())
+                for each in _flattened(results)
+            ]
+        )
+
+    def work_through(*results: Quantity) -> Equations:
+        """Every step on the way to the results."""
+        steps = [each for each in lineage(results) if each.formula and each.symbol]
+        return Equations([working.work(each, style()) for each in steps])
+
+    environment.globals.update(
+        work=equations(working.work), state=equations(working.state), work_through=work_through
+    )
+    environment.filters.update(
+        symbol=lambda result: Tex(result.symbol),
+        stated=lambda result: Tex(working.state(result, style())),
+        equals=lambda result: Tex(" ".join(working.value_side(result, style()))),
+        size=_size,
+        percent=lambda share: f"{exactly(share * 100)}%",
+        listed=listed,
+        tex=Tex,
+    )
