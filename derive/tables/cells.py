@@ -1,0 +1,97 @@
+"""What the text of one cell means."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from derive.errors import InputError
+from derive.tables import limits
+
+# Case matters for labels: Na is sodium, and "None" is a treatment.
+MISSING_LABELS = frozenset(
+    {"", ".", "NA", "N/A", "n/a", "#N/A", "#NA", "#NV", "<NA>", "NaN", "nan", "NULL", "\\N"}
+)
+_MISSING_NUMBERS = {text.casefold() for text in MISSING_LABELS} | {"none", "n.a.", "-", "–", "—"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
+_NUMBER_SPELLINGS = _INVISIBLE | str.maketrans("−–\u00a0\u2009\u202f’", "--   '")
+_LONGEST_QUOTED = 40
+
+
+def _number_pattern(mark: str, other: str) -> re.Pattern[str]:
+    thousands = rf"[1-9]\d{{0,2}}(?P<gap>[{other} '])\d{{3}}(?:(?P=gap)\d{{3}})*"
+    lakhs = rf"[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}}"
+    return re.compile(
+        rf"(?P<sign>[-+]?)(?=[{mark}]?\d)(?P<whole>\d*|{thousands}|{lakhs})"
+        rf"(?:[{mark}](?P<part>\d*))?(?:[eE](?P<power>[-+]?\d{{1,6}}))?",
+        re.ASCII,
+    )
+
+
+_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+
+
+def readings(text: str) -> dict[str, Decimal]:
+    """The text's value under each decimal mark that makes it a number."""
+    text = text.translate(_NUMBER_SPELLINGS).strip()
+    found = {}
+    for mark, pattern in _PATTERNS.items():
+        match = pattern.fullmatch(text)
+        if match and not (match["gap"] and match["power"]):
+            whole = "".join(filter(str.isdigit, match["whole"]))
+            part, power = match["part"] or "", match["power"] or 0
+            found[mark] = Decimal(f"{match['sign']}{whole}.{part}e{power}")
+    return found
+
+
+def is_ambiguous(values: dict[str, Decimal]) -> bool:
+    return len(set(values.values())) > 1
+
+
+def is_missing_number(text: str) -> bool:
+    return tidy(text).casefold() in _MISSING_NUMBERS
+
+
+def number(text: str, place: str = "") -> Decimal:
+    """One typed number. A point is decimal, and so is a comma that cannot mark thousands."""
+    values = readings(text)
+    if not values:
+        raise InputError(f"{quoted(text)} is not a number", place)
+    if is_ambiguous(values) and "," in text:
+        raise InputError(f"{ambiguity(text)}; type one of those", place)
+    return within_limits(next(iter(values.values())), place)
+
+
+def within_limits(value: Decimal, place: str = "") -> Decimal:
+    if len(value.as_tuple().digits) > limits.DIGITS:
+        raise InputError(f"a number has more digits than the limit of {limits.DIGITS}", place)
+    if abs(value.adjusted()) > limits.EXPONENT:
+        raise InputError(
+            f"the exponent of {value:e} is past the limit of ±{limits.EXPONENT}", place
+        )
+    return value
+
+
+def ambiguity(text: str) -> str:
+    small, large = sorted(readings(text).values(), key=abs)
+    return f"{quoted(text)} could be {small} or {large}"
+
+
+def quoted(text: str) -> str:
+    """A cell as a message shows it: on one line, and not too long."""
+    text = "".join(filter(str.isprintable, tidy(text)))
+    return f"'{text}'" if len(text) <= _LONGEST_QUOTED else f"'{text[:_LONGEST_QUOTED]}...'"
+
+
+def tidy(text: str) -> str:
+    """The text with single spaces, composed accents and no invisible characters."""
+    return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
+
+
+def unspaced(text: str) -> str:
+    """What two spellings share if they differ only in spaces or Unicode form."""
+    return unicodedata.normalize("NFKC", tidy(text)).replace(" ", "")
+
+
+def name_key(name: str) -> str:
+    """What two spellings of a column's or a worksheet's name share."""
+    return unspaced(name).casefold()

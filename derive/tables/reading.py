@@ -1,0 +1,40 @@
+"""Reading a table from a file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from derive import files
+from derive.errors import InputError
+from derive.tables import limits
+from derive.tables.delimited import text_grid
+from derive.tables.layout import arrange
+from derive.tables.table import Table
+
+# A zip archive (xlsx, xlsb, ods) and a compound file (xls).
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKS = {None: None, ".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
+
+
+def read_table(
+    path: Path | str,
+    *,
+    expect: Sequence[str] = (),
+    worksheet: str | None = None,
+    decimal: str | None = None,
+) -> Table:
+    """Read delimited text or a workbook, whatever the file's name says.
+
+    `expect` names columns that may be there, to find the header and the worksheet by.
+    `decimal` is the decimal mark, for a file whose numbers do not show it.
+    """
+    if decimal not in _MARKS:
+        raise InputError(f"the decimal mark is '.' or ',', not '{decimal}'", "--decimal")
+    source, mark = str(path), _MARKS[decimal]
+    data = files.read_bytes(Path(path), limits.FILE_SIZE)
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        from derive.tables.workbooks import workbook_grid
+
+        return arrange(workbook_grid(data, source, expect, worksheet, mark), expect)
+    if worksheet is not None:
+        raise InputError(f"is a text file, so it has no worksheet '{worksheet}'", source)
+    return arrange(text_grid(files.decode(data, source), source, expect, mark), expect)

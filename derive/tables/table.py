@@ -1,0 +1,92 @@
+"""A table of cells, read by column name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TypeVar
+
+from derive.errors import InputError, unknown
+from derive.tables.cells import name_key, tidy
+from derive.tables.column import CellError, Column
+from derive.tables.labels import read_labels
+from derive.tables.numeric import Notation, NumberReader
+from derive.tables.writing import unguarded
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`row_numbers` are those that the user's spreadsheet shows.
+
+    A column with no name has "" in `header`. `left_out` has a sentence for each row under the
+    data that was read as a note or a total, and `title` the lines above the header.
+    """
+
+    source: str
+    header: Sequence[str]
+    columns: Sequence[Column] = field(repr=False)
+    row_numbers: Sequence[int] = field(repr=False)
+    notation: Notation
+    title: Sequence[str] = ()
+    left_out: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def find(self, name: str) -> str | None:
+        """The header's own spelling of a name, whatever its case and spaces."""
+        positions = self._positions(name)
+        return self.header[positions[0]] if positions else None
+
+    def texts(self, name: str) -> list[str]:
+        """The cells as typed, less the spaces round them."""
+        return _texts(self._column(name))
+
+    def rows(self) -> list[tuple[str, ...]]:
+        """The texts of every column, named or not, row by row."""
+        return list(zip(*map(_texts, self.columns), strict=True))
+
+    def numbers(self, name: str) -> list[Decimal | None]:
+        """Exact values, with None for a missing one."""
+        return self._read(name, lambda c: NumberReader(c, self.columns, self.notation).read())
+
+    def labels(self, name: str) -> list[str | None]:
+        """Group labels, with None for a missing one."""
+        return self._read(name, read_labels)
+
+    def place(self, row_index: int, name: str) -> str:
+        return self._place([row_index], name)
+
+    def _place(self, row_indices: Sequence[int], name: str) -> str:
+        rows = " and ".join(f"row {self.row_numbers[index]}" for index in row_indices)
+        return f"{self.source}, {rows}, column '{self.find(name) or name}'"
+
+    def _read(self, name: str, read: Callable[[Column], list[_Value]]) -> list[_Value]:
+        column = self._column(name)
+        try:
+            return read(column)
+        except CellError as error:
+            place = self._place([column.index(cell) for cell in error.cells], name)
+            raise InputError(str(error), place) from None
+
+    def _positions(self, name: str) -> list[int]:
+        if name not in self.header:
+            name = tidy(name)
+        if name and name in self.header:
+            return [index for index, known in enumerate(self.header) if known == name]
+        key = name_key(name)
+        return [index for index, known in enumerate(self.header) if key and name_key(known) == key]
+
+    def _column(self, name: str) -> Column:
+        positions = self._positions(name)
+        if not positions:
+            raise unknown("column", name, filter(None, self.header), self.source)
+        if len(positions) > 1:
+            cause = f"{len(positions)} columns are named '{name}'; rename all but one"
+            raise InputError(cause, self.source)
+        return self.columns[positions[0]]
+
+
+def _texts(column: Column) -> list[str]:
+    return column.converted(lambda texts: {text: unguarded(text.strip()) for text in texts})
