@@ -1,0 +1,1 @@
+"""Figures, drawn with matplotlib from plain numbers. Nothing here knows statistics."""

@@ -1,0 +1,100 @@
+"""Ticks at round numbers, with labels that do not run into each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count
+from math import ceil, floor
+
+from derive.solutions.figures import lettering
+from derive.solutions.figures.lettering import SMALL_SIZE
+from derive.solutions.figures.marks import Axis
+
+_LABEL_GAP = 0.1
+_LEAST_SPACING = 0.3
+_MOST_TICKS = 7
+_MOST_SKETCH_TICKS = 13
+_NAME_LINES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """`start` is at the left or the bottom. `minor` is where a sketch has unlabelled rules."""
+
+    start: float
+    end: float
+    ticks: Sequence[float]
+    labels: Sequence[str]
+    minor: Sequence[float] = ()
+
+    @property
+    def label_width(self) -> float:
+        return max((lettering.width(label, SMALL_SIZE) for label in self.labels), default=0.0)
+
+    @property
+    def label_height(self) -> float:
+        return max((lettering.height(label, SMALL_SIZE) for label in self.labels), default=0.0)
+
+
+def across(axis: Axis, length: float, sketch: bool) -> Scale:
+    if axis.names:
+        room = length / (axis.high - axis.low) - _LABEL_GAP / 2
+        names = [lettering.fitted(name, SMALL_SIZE, room, _NAME_LINES) for name in axis.names]
+        return Scale(axis.low, axis.high, range(len(names)), names)
+    return next(
+        scale
+        for spacing, scale in _numbered(axis, length, sketch)
+        if spacing >= scale.label_width + _LABEL_GAP or len(scale.ticks) < 2
+    )
+
+
+def upwards(axis: Axis, length: float, sketch: bool, name_room: float) -> Scale:
+    if axis.names:  # a list reads downwards
+        lines = max(1, int(length / (axis.high - axis.low) / lettering.line_height(SMALL_SIZE)))
+        names = [lettering.fitted(name, SMALL_SIZE, name_room, lines) for name in axis.names]
+        return Scale(axis.high, axis.low, range(len(names)), names)
+    return next(_numbered(axis, length, sketch))[1]
+
+
+def _numbered(axis: Axis, length: float, sketch: bool) -> Iterator[tuple[float, Scale]]:
+    """Ever coarser scales, each with the distance between its ticks."""
+    low, high = _opened(axis.low, axis.high)
+    most = _MOST_SKETCH_TICKS if sketch else _MOST_TICKS
+    most = max(3, min(most, int(length / _LEAST_SPACING * (1.5 if sketch else 1))))
+    for step in _round_steps(max((high - low) / most, Decimal(axis.whole))):
+        first, last = ceil(low / step), floor(high / step)
+        start, end, minor = low, high, []
+        if sketch:
+            first, last = floor(low / step), ceil(high / step)
+            start, end = first * step, last * step
+            parts = 5 if step.as_tuple().digits[0] == 5 else 2
+            minor = [
+                float(i * step / parts) for i in range(first * parts, last * parts) if i % parts
+            ]
+        ticks = [index * step for index in range(first, last + 1)]
+        scale = Scale(float(start), float(end), list(map(float, ticks)), _labels(ticks), minor)
+        yield length * float(step / (end - start)), scale
+
+
+def _opened(low: float, high: float) -> tuple[Decimal, Decimal]:
+    """The range, widened if it is too narrow for floats to draw."""
+    size = max(abs(low), abs(high))
+    if high - low <= size * 1e-14:
+        low, high = low - (size / 10 or 1), high + (size / 10 or 1)
+    return Decimal(repr(low)), Decimal(repr(high))
+
+
+def _round_steps(least: Decimal) -> Iterator[Decimal]:
+    steps = (
+        Decimal(digit).scaleb(power) for power in count(least.adjusted()) for digit in (1, 2, 5)
+    )
+    return (step for step in steps if step >= least)
+
+
+def _labels(ticks: Sequence[Decimal]) -> list[str]:
+    """In full, unless powers of ten are much shorter."""
+    full = [f"{tick:f}" if tick or tick.as_tuple().exponent != 0 else "0" for tick in ticks]
+    powers = [f"{tick.normalize():e}".replace("e+", "e") if tick else "0" for tick in ticks]
+    longest_full, longest_power = (max(map(len, labels), default=0) for labels in (full, powers))
+    labels = powers if longest_full > max(8, longest_power + 2) else full
+    return [label.replace("-", "−") for label in labels]
