@@ -1,0 +1,41 @@
+"""Write documents in any format. A format's libraries load when it is first used."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from derive.documents.options import Options, Output
+from derive.documents.tree import Document
+from derive.errors import unknown
+
+__all__ = ["FORMATS", "Options", "Output", "notebook_markdown", "write", "write_together"]
+
+_WRITERS = {
+    "text": "terminal",
+    "md": "markdown",
+    "tex": "latex",
+    "html": "html",
+    "pdf": "pdf",
+    "docx": "word",
+}
+FORMATS = tuple(_WRITERS)
+_DEFAULTS = Options()
+
+
+def write(document: Document, to: str, options: Options = _DEFAULTS) -> Output:
+    return write_together([document], to, options)
+
+
+def write_together(documents: Sequence[Document], to: str, options: Options = _DEFAULTS) -> Output:
+    """One file of several documents, each starting on a page of its own."""
+    if to not in _WRITERS:
+        raise unknown("format", to, FORMATS)
+    output: Output = import_module(f"derive.documents.{_WRITERS[to]}").write(documents, options)
+    return output
+
+
+def notebook_markdown(document: Document) -> str:
+    """Markdown that holds its own figures, for Jupyter to display."""
+    from derive.documents.markdown import Markdown
+    from derive.documents.parts import data_address
+
+    return Markdown(lambda figure: data_address(figure, "png")).page(document, _DEFAULTS)

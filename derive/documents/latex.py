@@ -1,0 +1,185 @@
+"""LaTeX: a whole document, or a fragment for a book to `\\input`."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import assert_never
+
+from derive.documents import tree
+from derive.documents.latex_text import FOREIGN_MACRO, escape
+from derive.documents.maths.aligned import Aligner
+from derive.documents.maths.breaking import Breaker, Group
+from derive.documents.maths.widths import maths_width
+from derive.documents.options import Assets, Options, Output
+from derive.documents.parts import (
+    choice_letter,
+    frame,
+    listing_lines,
+    page,
+    wrapped_columns,
+)
+
+# The width of the text in ems: our own page's, and that of a standard book class.
+_PAGE, _BOOK = 39, 31
+_INDENT = 3
+_SECTIONS = ("section", "subsection", "subsubsection")
+_RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
+_LONGEST_UNBROKEN_TABLE = 14
+_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+
+
+def write(documents: Sequence[tree.Document], options: Options) -> Output:
+    assets = Assets(options.asset_prefix, "pdf")
+    latex = _Latex(assets, _BOOK if options.fragment else _PAGE)
+    pages = [page(document, latex.blocks(document.blocks), escape) for document in documents]
+    foreign = any(FOREIGN_MACRO in str(text) for each in pages for text in each.values())
+    return Output(frame("page.tex", options, pages=pages, foreign=foreign).encode(), assets.files)
+
+
+@cache
+def _aligner(room: int) -> Aligner:
+    return Aligner(Breaker(room), escape)
+
+
+@dataclass(slots=True)
+class _Latex:
+    assets: Assets
+    room: int
+
+    def blocks(self, blocks: tree.Blocks) -> str:
+        text, previous = "", None
+        for block in blocks:
+            # After a blank line, a display would stand an empty line below its paragraph.
+            runs_on = isinstance(block, tree.Equations | tree.Display) and isinstance(
+                previous, tree.Paragraph | tree.Equations | tree.Display
+            )
+            text += ("\n" if runs_on else "\n\n") + self.block(block)
+            previous = block
+        return text.strip()
+
+    def block(self, block: tree.Block) -> str:
+        match block:
+            case tree.Paragraph():
+                return _inlines(block.content)
+            case tree.Equations():
+                return self._groups(_aligner(self.room).breaker.groups(block.rows))
+            case tree.Heading():
+                aside = rf"\hfill{{\normalsize\mdseries {escape(block.aside)}}}"
+                title = _inlines(block.content) + (aside if block.aside else "")
+                return rf"\{_SECTIONS[min(block.level, 3) - 1]}*{{{title}}}"
+            case tree.Question():
+                return _question(block)
+            case tree.Display():
+                groups = _aligner(self.room).breaker.display(block.latex)
+                return self._groups(groups) if groups else self._display(block.latex)
+            case tree.Table():
+                return self._table(block)
+            case tree.Together():
+                return f"\\begin{{samepage}}\n{self.blocks(block.blocks)}\n\\par\\end{{samepage}}"
+            case tree.Items():
+                inner = _Latex(self.assets, self.room - _INDENT)
+                items = "\n".join(rf"\item {inner.blocks(item)}" for item in block.items)
+                return items and _environment("enumerate" if block.numbered else "itemize", items)
+            case tree.Note():
+                inner = _Latex(self.assets, self.room - 2 * _INDENT)
+                return _environment("quote", inner.blocks(block.blocks))
+            case tree.Listing():
+                return _listing(block.text, columns=2 * self.room)
+            case tree.Figure():
+                return self._figure(block)
+        assert_never(block)
+
+    def _groups(self, groups: Sequence[Group]) -> str:
+        displays = []
+        for group in groups:
+            body = " \\\\\n".join(_aligner(self.room).rows(group))
+            if group.width > self.room:
+                displays.append(_shrunk(_environment("aligned", body)))
+            else:
+                displays.append(_environment("align*", body))
+        return "\n".join(displays)
+
+    def _display(self, latex: str) -> str:
+        return _shrunk(latex) if maths_width(latex) > self.room else f"\\[\n{latex.strip()}\n\\]"
+
+    def _table(self, table: tree.Table) -> str:
+        widths = wrapped_columns(table, self.room)
+        columns = "".join(
+            rf">{{{_RAGGED[side]}\arraybackslash}}p{{{width:.1f}em}}" if width else side
+            for side, width in zip(table.align, widths or [None] * len(table.align), strict=True)
+        )
+        head = ["\\toprule", *([_row(table.header), "\\midrule"] if table.header else [])]
+        rows = [_row(row) for row in table.rows]
+        if table.totals and rows:
+            rows[-1] = "\\midrule\n" + rows[-1]
+        longest = _LONGEST_UNBROKEN_TABLE
+        if len(rows) > longest and widths is None:
+            body = "\n".join([*head, "\\endhead", *rows, "\\bottomrule"])
+            return _environment("longtable", body, f"{{{columns}}}")
+        # Only a box can be shrunk, so a long table that is also wide is set in parts.
+        parts = []
+        for start in range(0, max(len(rows), 1), longest):
+            body = "\n".join([*head, *rows[start : start + longest], "\\bottomrule"])
+            tabular = _environment("tabular", body, f"{{{columns}}}")
+            parts.append(f"{_SHRINK}{{%\n{tabular}}}" if widths else tabular)
+        return _environment("center", "\n\n\\medskip\n".join(parts))
+
+    def _figure(self, figure: tree.Figure) -> str:
+        name = self.assets.add(figure)
+        image = rf"\includegraphics[width={figure.width:g}\linewidth]{{{name}}}"
+        caption = f"\\\\*\n{{\\small {_inlines(figure.caption)}\\par}}" if figure.caption else ""
+        return _environment("center", image + caption)
+
+
+def _environment(name: str, body: str, arguments: str = "") -> str:
+    return f"\\begin{{{name}}}{arguments}\n{body}\n\\end{{{name}}}"
+
+
+def _shrunk(latex: str) -> str:
+    return f"\\[ \\derivefit{{\n{latex.strip()}\n}} \\]"
+
+
+def _inlines(content: tree.Inlines) -> str:
+    text = ""
+    for inline in content:
+        if isinstance(inline, str):
+            text += escape(inline)
+        elif isinstance(inline, tree.Math):
+            text += f"${inline.latex}$"
+        elif isinstance(inline, tree.Code):
+            text += rf"\texttt{{{escape(inline.text)}}}"
+        else:
+            command = "textbf" if isinstance(inline, tree.Strong) else "emph"
+            text += rf"\{command}{{{_inlines(inline.content)}}}"
+    return text
+
+
+def _row(cells: Sequence[tree.Inlines]) -> str:
+    return " & ".join(map(_inlines, cells)) + r" \\"
+
+
+def _listing(text: str, columns: int) -> str:
+    """Not `verbatim`, which its own text could end."""
+    lines = [
+        r"\mbox{%s}" % escape(part).replace(" ", "~")
+        for line in listing_lines(text)
+        for part in textwrap.wrap(line, columns, drop_whitespace=False) or [""]
+    ]
+    return _environment("flushleft", "\\small\\ttfamily\n" + "\\\\\n".join(lines))
+
+
+def _question(question: tree.Question) -> str:
+    label = f"({escape(question.label)})" if question.label else ""
+    lines = [_inlines(question.prompt)]
+    if question.points:
+        lines.append(rf"\derivepoints{{{escape(question.points)}}}")
+    if question.choices:
+        lettered = enumerate(question.choices)
+        choices = "\n".join(rf"\item[{choice_letter(n)}.] {_inlines(c)}" for n, c in lettered)
+        lines.append(_environment("itemize", choices))
+    if question.room:
+        lines.append(rf"\deriveroom{{{question.room}}}")
+    if question.answer_line:
+        lines.append(rf"\deriveanswer{{{escape(question.answer_line)}}}")
+    return _environment("derivequestion", "\n".join(lines), f"{{{label}}}")

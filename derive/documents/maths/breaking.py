@@ -1,0 +1,189 @@
+"""Break chains of equations into aligned lines that fit a page. Every format uses this layout."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from derive.algebra.latex import Equation
+from derive.documents.maths.widths import maths_width
+
+_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\\.|\S")
+_SIGNS = {"+", "-", r"\pm", r"\mp"}
+_TIMES = {r"\times", r"\cdot"}
+_RELATIONS = {"=", "<", ">", r"\approx", r"\le", r"\leq", r"\ge", r"\geq", r"\Rightarrow"}
+_SPACES = {r"\quad", r"\qquad"}
+_BEFORE_A_SIGN = {"", "(", "[", ",", "^", "_"} | _SIGNS | _TIMES | _RELATIONS | _SPACES
+# Lower ranks are better places to break.
+_AT_SPACE, _AT_RELATION, _AT_SIGN, _AT_FACTOR, _IN_BRACKETS = range(5)
+
+
+@dataclass(slots=True)
+class Line:
+    """`left`, then from the column of alignment the `pieces`, moved right by `indent` quads.
+
+    `reason` belongs to the step that this line ends, and `spare` is the room beside it.
+    """
+
+    left: str
+    pieces: list[str]
+    width: float
+    indent: int = 0
+    reason: str = ""
+    spare: float = 0.0
+
+    @property
+    def right(self) -> str:
+        return " ".join(self.pieces)
+
+
+@dataclass(slots=True)
+class Group:
+    """Lines that share a column of alignment, `column` from the left."""
+
+    column: float
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def width(self) -> float:
+        return self.column + max(line.width for line in self.lines)
+
+
+@dataclass(frozen=True, slots=True)
+class Breaker:
+    """`room` and `quad` are in the units of `measure`."""
+
+    room: float
+    measure: Callable[[str], float] = maths_width
+    quad: float = 1.0
+
+    def groups(self, rows: Sequence[Equation]) -> list[Group]:
+        """A group is wider than the room only where a formula has no place to break."""
+        runs: list[tuple[float, float, list[Equation]]] = []
+        for chain in _chains(rows):
+            left = self.measure(chain[0].left) if chain[0].sides else 0.0
+            sides = [self.measure(f"{sign} {side}") for row in chain for sign, side in row.sides]
+            right = max(sides, default=0.0)
+            if left + right > self.room and left > self.room / 4:
+                runs.append((-1.0, self.room, chain))
+            elif runs and self._can_share(runs[-1][0], runs[-1][1], left, right):
+                column, widest, earlier = runs.pop()
+                runs.append((max(column, left), max(widest, right), earlier + chain))
+            else:
+                runs.append((left, right, chain))
+        return [self._group(chain, column) for column, _, chain in runs]
+
+    def display(self, latex: str) -> list[Group] | None:
+        """The lines of a displayed formula that is too wide for one, if it can be broken."""
+        if self.measure(latex) <= self.room or not any(_breaks(latex)):
+            return None
+        return self.groups([Equation(latex, ())])
+
+    def _can_share(self, column: float, widest: float, left: float, right: float) -> bool:
+        if column < 0 or abs(column - left) > self.room / 3:
+            return False
+        needed = max(column, left) + max(widest, right)
+        return needed <= self.room or abs(column - left) < 3 * self.quad
+
+    def _group(self, rows: Sequence[Equation], column: float) -> Group:
+        """With a negative `column`, the left side has lines of its own and the rest hangs below."""
+        hangs = column < 0
+        group = Group(max(column, 0.0))
+        room = self.room - group.column
+        for row in rows:
+            lines: list[Line] = []
+            if row.left and (hangs or not row.sides):
+                self._begin(lines, row.left, 0, room)
+            for number, (relation, side) in enumerate(row.sides):
+                piece = f"{relation} {side}"
+                width = self.measure(piece)
+                joins = number and lines[-1].indent == hangs and lines[-1].width + width <= room
+                if joins:
+                    lines[-1].pieces.append(piece)
+                    lines[-1].width += width
+                else:
+                    self._begin(lines, piece, int(hangs), room)
+            if not lines:
+                continue
+            if row.sides and not hangs:
+                lines[0].left = row.left
+            lines[-1].reason, lines[-1].spare = row.reason, room - lines[-1].width
+            group.lines += lines
+        return group
+
+    def _begin(self, lines: list[Line], latex: str, indent: int, room: float) -> None:
+        """Start a line with `latex`, running on to further lines if it is too wide."""
+        width = indent * self.quad + self.measure(latex)
+        if width <= room:
+            lines.append(Line("", [latex], width, indent))
+            return
+        further = indent + 2
+        for number, term in enumerate(self._terms(latex, room - further * self.quad, _AT_SPACE)):
+            width = self.measure("{}" + term)
+            if number and lines[-1].width + width <= room:
+                lines[-1].pieces.append(term)
+                lines[-1].width += width
+            else:
+                depth = further if number else indent
+                lines.append(Line("", [_opened(term) if number else term], width, depth))
+                lines[-1].width = depth * self.quad + self.measure("{}" + lines[-1].right)
+
+    def _terms(self, latex: str, room: float, rank: int) -> Iterator[str]:
+        if rank > _IN_BRACKETS or self.measure(latex) <= room:
+            yield latex
+        else:
+            for term in split(latex, rank):
+                yield from self._terms(term, room, rank + 1)
+
+
+def _chains(rows: Sequence[Equation]) -> list[list[Equation]]:
+    chains: list[list[Equation]] = []
+    for row in rows:
+        if chains and not row.left:
+            chains[-1].append(row)
+        elif row.left or row.sides:
+            chains.append([row])
+    return chains
+
+
+def _opened(term: str) -> str:
+    """A term as it starts a line: a product that was broken shows its sign."""
+    if term.startswith((r"\begin", "(", r"\left")):
+        return rf"\times {term}"
+    return re.sub(r"^\\q?quad\b\s*", "", term)
+
+
+def split(latex: str, rank: int = _AT_SIGN) -> list[str]:
+    """The formula cut before each top-level relation, + and -, or other place of this rank."""
+    cuts = [0, *(place for place, found in _breaks(latex) if found <= rank), len(latex)]
+    return [latex[start:end].strip() for start, end in pairwise(cuts)]
+
+
+def _breaks(latex: str) -> Iterator[tuple[int, int]]:
+    """Each place where a line may break, with its rank."""
+    braces = brackets = 0
+    previous = ""
+    for match in _TOKEN.finditer(latex):
+        token = match[0]
+        if not braces and previous:
+            rank = _rank(previous, token)
+            if rank is not None:
+                yield match.start(), _IN_BRACKETS if brackets else rank
+        if not braces and previous != r"\right":
+            brackets += (token in "([") - (token in ")]")
+        braces += token in ("{", r"\left") or token.startswith(r"\begin{")
+        braces -= token in ("}", r"\right") or token.startswith(r"\end{")
+        previous = token
+
+
+def _rank(previous: str, token: str) -> int | None:
+    if previous in _BEFORE_A_SIGN and previous != ",":
+        return None
+    if token in _SPACES:
+        return _AT_SPACE
+    if token in _RELATIONS:
+        return _AT_RELATION
+    if token in _SIGNS and previous != ",":
+        return _AT_SIGN
+    is_next_matrix = token.startswith(r"\begin{") and previous.startswith((r"\end{", r"\top"))
+    return _AT_FACTOR if token in _TIMES or is_next_matrix else None

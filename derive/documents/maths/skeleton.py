@@ -1,0 +1,33 @@
+"""Convert each formula once, however many sets of numbers a class's variants put in it."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+# Not a number that LaTeX reads digit by digit (x_12, \frac12), nor a length (2em).
+_NUMBER = re.compile(r"(\d(?<![\w^.].)(?<![_^c] .)\d*+(?:\.\d+)?+)(?!em|ex|pt|cm|mm|mu)")
+_MARK = "97531"
+_MARKED = re.compile(_MARK + r"(\d{4})")
+
+
+def by_skeleton(convert: Callable[[str], str]) -> Callable[[str], str]:
+    """Speed up a conversion that copies numbers through as they are."""
+
+    @lru_cache(maxsize=8192)
+    def pattern(*between: str) -> str | None:
+        marked = "".join(f"{text}{_MARK}{slot:04}" for slot, text in enumerate(between[:-1]))
+        try:
+            converted = convert(marked + between[-1])
+        except ValueError:
+            return None  # so that the error quotes the real formula
+        if len(set(_MARKED.findall(converted))) != len(between) - 1:
+            return None
+        escaped = converted.replace("{", "{{").replace("}", "}}")
+        return _MARKED.sub(lambda mark: f"{{{int(mark[1])}}}", escaped)
+
+    def fill(latex: str) -> str:
+        parts = _NUMBER.split(latex)
+        found = pattern(*parts[::2])
+        return convert(latex) if found is None else found.format(*parts[1::2])
+
+    return fill
