@@ -71,7 +71,9 @@ class _Compiler:
         if kind in ("Abs", "Pi") or kind in SPECIAL_FUNCTIONS:
             operator = kind if kind in SPECIAL_FUNCTIONS else kind.lower()
             return _operation(operator, [self.compile(each) for each in node.args])
-        raise InputError(f"cannot show working for {kind}; evaluate it with doit() first", "formula")
+        raise InputError(
+            f"cannot show working for {kind}; evaluate it with doit() first", "formula"
+        )
 
     def _ranks_in(self, node: Any) -> list[int]:
         return [self.ranks[name] for name in map(str, node.free_symbols) if name in self.ranks]

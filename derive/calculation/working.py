@@ -41,7 +41,7 @@ def value_side(result: Result, style: Style) -> Side:
     """The result's relation (= or ≈) and its printed value."""
     match result:
         case Interval():
-            return _interval_side(_ends(result, style)[1])
+            return _interval_side([end for end, _ in _ends(result, style)])
         case Linear():
             return _linear_side(result, {each: style.printed(each) for each in result.coefficients})
         case Matrix():
@@ -82,9 +82,7 @@ def target(value: Fraction, style: Style, places: int | None = None) -> tuple[Pr
     """The printed result, and the decimals to which its operands must reproduce it."""
     places = style.places_for(value) if places is None else places
     printed = style.decimal(value, places)
-    if printed.is_exact:
-        return printed, max(places, decimals(value, places + style.spare) or 0)
-    return printed, places
+    return printed, max(places, len(printed.text.partition(".")[2]))
 
 
 def _is_tie(value: Fraction, places: int) -> bool:
@@ -107,7 +105,9 @@ def _work_quantity(quantity: Quantity, style: Style) -> Equation:
     if not result.is_exact and _is_tie(value, places):  # rounded operands may never reach a tie
         if not all(style.printed(each).is_exact for each in quantity.operands):
             result, places = target(value, style, places + 1)
-    operands = carried(quantity.operands, style, lambda shown: gives(formula, shown, result, places))
+    operands = carried(
+        quantity.operands, style, lambda shown: gives(formula, shown, result, places)
+    )
     relation = _relation(list(operands.values()))
 
     sides = []
@@ -131,14 +131,12 @@ def _without_repeats(left: str, sides: Sequence[Side]) -> list[Side]:
     return [side for side, earlier in zip(sides, before, strict=False) if side[1] != earlier]
 
 
-def _ends(interval: Interval, style: Style) -> tuple[int, list[Printed]]:
+def _ends(interval: Interval, style: Style) -> list[tuple[Printed, int]]:
     """Both ends go to the same decimal place, which the interval's width sets."""
     places = style.places_for(interval.upper.value - interval.lower.value)
     ends = (interval.lower.value, interval.upper.value)
     places += any(_is_tie(end, places) for end in ends)
-    return places + style.spare * all(
-        style.decimal(end, places).is_exact for end in ends
-    ), [style.decimal(end, places) for end in ends]
+    return [target(end, style, places) for end in ends]
 
 
 def _interval_side(ends: Sequence[Printed]) -> Side:
@@ -147,13 +145,13 @@ def _interval_side(ends: Sequence[Printed]) -> Side:
 
 def _work_interval(interval: Interval, style: Style) -> Equation:
     centre, margin = interval.centre, interval.critical * interval.spread
-    places, ends = _ends(interval, style)
+    lower, upper = _ends(interval, style)
+    ends = [lower[0], upper[0]]
     operands = carried(
         (centre, interval.critical, interval.spread),
         style,
         lambda shown: (
-            gives(centre - margin, shown, ends[0], places)
-            and gives(centre + margin, shown, ends[1], places)
+            gives(centre - margin, shown, *lower) and gives(centre + margin, shown, *upper)
         ),
     )
     relation = _relation(list(operands.values()))

@@ -1,0 +1,37 @@
+"""Small exact matrices."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+Rows: TypeAlias = Sequence[Sequence[Fraction]]
+
+
+def inverse(matrix: Rows) -> list[list[Fraction]]:
+    """Raises ZeroDivisionError if there is none."""
+    size = len(matrix)
+    rows = [[*row, *(Fraction(i == j) for j in range(size))] for i, row in enumerate(matrix)]
+    for column in range(size):
+        pivot = next((i for i in range(column, size) if rows[i][column]), column)
+        rows[column], rows[pivot] = rows[pivot], rows[column]
+        top = rows[column] = [entry / rows[column][column] for entry in rows[column]]
+        for i, row in enumerate(rows):
+            if i != column and row[column]:
+                rows[i] = [entry - row[column] * lead for entry, lead in zip(row, top, strict=True)]
+    return [row[size:] for row in rows]
+
+
+def is_covariance(matrix: Rows) -> bool:
+    """Whether a symmetric matrix gives every linear combination a variance of at least 0."""
+    rows = [list(row) for row in matrix]
+    while rows:
+        (pivot, *top), *rest = rows
+        if pivot < 0 or (pivot == 0 and any(top)):
+            return False
+        rows = [
+            [entry - lead * above / pivot for entry, above in zip(row, top, strict=True)]
+            if lead
+            else row
+            for lead, *row in rest
+        ]
+    return True

@@ -1,0 +1,65 @@
+"""The core of all inference: estimates b with covariance V, and maps that give L·b and L·V·Lᵀ."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.algebra.matrices import Rows
+
+_ZERO = Fraction(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Combination:
+    """A row of L: the weight of each estimate by its position. Zero weights are left out."""
+
+    weights: dict[int, Fraction]
+
+    @classmethod
+    def of(cls, position: int) -> "Combination":
+        return cls({position: Fraction(1)})
+
+    def __add__(self, other: "Combination") -> "Combination":
+        weights = dict(self.weights)
+        for position, weight in other.weights.items():
+            weights[position] = weights[position] + weight if position in weights else weight
+        return Combination({position: weight for position, weight in weights.items() if weight})
+
+    def __sub__(self, other: "Combination") -> "Combination":
+        return self + other * -1
+
+    def __mul__(self, factor: Fraction | int) -> "Combination":
+        scaled = {position: weight * factor for position, weight in self.weights.items()}
+        return Combination(scaled if factor else {})
+
+    def applied_to(self, values: Sequence[Fraction]) -> Fraction:
+        terms = (weight * values[i] for i, weight in self.weights.items() if values[i])
+        return sum(terms, _ZERO)
+
+    def as_row(self, size: int) -> list[Fraction]:
+        return [self.weights.get(position, _ZERO) for position in range(size)]
+
+
+NOTHING = Combination({})
+
+
+@dataclass(frozen=True)
+class Estimates:
+    values: Sequence[Fraction]
+    covariance: Rows | None = None
+
+    def value(self, combination: Combination) -> Fraction:
+        return combination.applied_to(self.values)
+
+    def covariance_of(self, first: Combination, second: Combination) -> Fraction:
+        assert self.covariance is not None
+        rows = self.covariance
+        return sum((w * second.applied_to(rows[i]) for i, w in first.weights.items()), _ZERO)
+
+    def transformed(self, combinations: Iterable[Combination]) -> "Estimates":
+        rows = list(combinations)
+        values = [self.value(row) for row in rows]
+        if self.covariance is None:
+            return Estimates(values)
+        halves = [[row.applied_to(column) for column in self.covariance] for row in rows]
+        return Estimates(values, [[row.applied_to(half) for row in rows] for half in halves])
