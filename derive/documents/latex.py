@@ -14,10 +14,10 @@ from derive.documents.maths.widths import maths_width
 from derive.documents.options import Assets, Options, Output
 from derive.documents.parts import (
     choice_letter,
+    fit_columns,
     frame,
     listing_lines,
     page,
-    wrapped_columns,
 )
 
 # The width of the text in ems: our own page's, and that of a standard book class.
@@ -26,7 +26,7 @@ _INDENT = 3
 _SECTIONS = ("section", "subsection", "subsubsection")
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
 _LONGEST_UNBROKEN_TABLE = 14
-_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+_SHRINK = r"\deriveshrink{\linewidth}"
 
 
 def write(documents: Sequence[tree.Document], options: Options) -> Output:
@@ -104,17 +104,17 @@ class _Latex:
         return _shrunk(latex) if maths_width(latex) > self.room else f"\\[\n{latex.strip()}\n\\]"
 
     def _table(self, table: tree.Table) -> str:
-        widths = wrapped_columns(table, self.room)
+        wrapped, width = fit_columns(table, self.room)
         columns = "".join(
-            rf">{{{_RAGGED[side]}\arraybackslash}}p{{{width:.1f}em}}" if width else side
-            for side, width in zip(table.align, widths or [None] * len(table.align), strict=True)
+            rf">{{{_RAGGED[side]}\arraybackslash}}p{{{ems:.1f}em}}" if ems else side
+            for side, ems in zip(table.align, wrapped, strict=True)
         )
         head = ["\\toprule", *([_row(table.header), "\\midrule"] if table.header else [])]
         rows = [_row(row) for row in table.rows]
         if table.totals and rows:
             rows[-1] = "\\midrule\n" + rows[-1]
         longest = _LONGEST_UNBROKEN_TABLE
-        if len(rows) > longest and widths is None:
+        if (len(rows) > longest or any(wrapped)) and width <= self.room:
             body = "\n".join([*head, "\\endhead", *rows, "\\bottomrule"])
             return _environment("longtable", body, f"{{{columns}}}")
         # Only a box can be shrunk, so a long table that is also wide is set in parts.
@@ -122,7 +122,7 @@ class _Latex:
         for start in range(0, max(len(rows), 1), longest):
             body = "\n".join([*head, *rows[start : start + longest], "\\bottomrule"])
             tabular = _environment("tabular", body, f"{{{columns}}}")
-            parts.append(f"{_SHRINK}{{%\n{tabular}}}" if widths else tabular)
+            parts.append(f"{_SHRINK}{{%\n{tabular}}}" if width > self.room else tabular)
         return _environment("center", "\n\n\\medskip\n".join(parts))
 
     def _figure(self, figure: tree.Figure) -> str:

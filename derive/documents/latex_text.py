@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from derive.documents.parts import one_line
+from derive.documents.parts import one_line, word_parts
 
 _ESCAPES = str.maketrans(
     {
@@ -26,7 +26,6 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
-_LONG_WORD = re.compile(r"(\S{24})(?=\S{6})")
 _GREEK = dict(
     zip(
         "αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩϵϕ",
@@ -64,8 +63,7 @@ FOREIGN_MACRO = r"\derivescript"
 
 @lru_cache(maxsize=4096)
 def escape(text: str) -> str:
-    # A word too long for a line, such as an address, is given places to break.
-    text = _LONG_WORD.sub("\\1\0", one_line(text))
+    text = "\0".join(word_parts(one_line(text)))
     text = _LIGATURE.sub(r"\1{}", text.translate(_ESCAPES)).replace("\0", r"\allowbreak{}")
     return text if text.isascii() else _FOREIGN.sub(lambda found: _foreign(found[0]), text)
 

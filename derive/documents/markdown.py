@@ -39,11 +39,15 @@ def write(documents: Sequence[tree.Document], options: Options) -> Output:
 
 @dataclass(slots=True)
 class Markdown:
+    """`address` says where a figure is, and `room` writes so many blank lines to work in."""
+
     address: Callable[[tree.Figure], str]
+    room: Callable[[int], str] = lambda lines: "<br>" * lines
+    frame: str = "page.md"
 
     def page(self, document: tree.Document, options: Options) -> str:
         body = self.blocks(document.blocks)
-        return frame("page.md", options, page=page(document, body, lambda text: _line([text])))
+        return frame(self.frame, options, page=page(document, body, lambda text: _line([text])))
 
     def blocks(self, blocks: tree.Blocks) -> str:
         return "\n\n".join(filter(None, map(self.block, blocks)))
@@ -58,7 +62,7 @@ class Markdown:
                 aside = f" ({escape(block.aside)})" if block.aside else ""
                 return f"{'#' * (block.level + 1)} {_inlines(block.content)}{aside}"
             case tree.Question():
-                return _question(block)
+                return _question(block, self.room)
             case tree.Display():
                 groups = _BREAKER.display(block.latex)
                 return _groups(groups) if groups else _display(block.latex)
@@ -188,7 +192,7 @@ def _without_bars(inline: tree.Inline) -> tree.Inline:
     return type(inline)([_without_bars(inner) for inner in inline.content])
 
 
-def _question(question: tree.Question) -> str:
+def _question(question: tree.Question, room: Callable[[int], str]) -> str:
     label = f"**({escape(question.label)})** " if question.label else ""
     points = f" *({escape(question.points)})*" if question.points else ""
     parts = [f"{label}{_line(question.prompt)}{points}"]
@@ -196,7 +200,7 @@ def _question(question: tree.Question) -> str:
         lettered = enumerate(question.choices)
         parts.append("\n".join(f"- **{choice_letter(n)}.** {_inlines(c)}" for n, c in lettered))
     if question.room:
-        parts.append("<br>" * question.room)
+        parts.append(room(question.room))
     if question.answer_line:
         parts.append(f"{_line([question.answer_line])} {_BLANK}")
     return "\n\n".join(parts)

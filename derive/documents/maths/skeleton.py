@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-# Not a number that LaTeX reads digit by digit (x_12, \frac12), nor a length (2em).
-_NUMBER = re.compile(r"(\d(?<![\w^.].)(?<![_^c] .)\d*+(?:\.\d+)?+)(?!em|ex|pt|cm|mm|mu)")
+# Not a script (x_12, x^{10}), a number that is read digit by digit (\frac12) or a length (2em).
+_NUMBER = re.compile(
+    r"(\d(?<![\w^.].)(?<![_^c] .)(?<![_^]\{.)\d*+(?:\.\d+)?+)(?!em|ex|pt|cm|mm|mu)"
+)
 _MARK = "97531"
 _MARKED = re.compile(_MARK + r"(\d{4})")
 

@@ -1,0 +1,172 @@
+"""HTML: one file that needs nothing else, or a fragment for a page of someone else's."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape as escape_markup
+from typing import assert_never
+
+from derive.algebra.latex import Equation
+from derive.documents import tree
+from derive.documents.maths.aligned import Aligner
+from derive.documents.maths.breaking import Breaker, Group, Line, split
+from derive.documents.maths.mathml import mathml
+from derive.documents.maths.widths import maths_width
+from derive.documents.options import Options, Output
+from derive.documents.parts import data_address, frame, listing_lines, one_line, page
+from derive.documents.prose import inlines
+
+_BREAKER = Breaker(room=38)
+_ALIGNER = Aligner(_BREAKER, lambda words: words)
+# In ems. A wider formula is set in parts, between which a phone's narrow lines can break.
+_WIDEST_PART = 14
+_SIDES = {"l": "", "c": ' style="text-align:center"', "r": ' style="text-align:right"'}
+
+
+def write(documents: Sequence[tree.Document], options: Options) -> Output:
+    html = Html()
+    pages = [page(document, html.blocks(document.blocks), escape) for document in documents]
+    return Output(frame("page.html", options, pages=pages).encode())
+
+
+@lru_cache(maxsize=4096)
+def escape(text: str) -> str:
+    return escape_markup(one_line(text))
+
+
+@dataclass(frozen=True, slots=True)
+class Html:
+    """Writes fragments. `address` gives the `src` of a figure.
+
+    Maths is MathML, laid out by `frames/page.css`. With `tex`, it is LaTeX between `\\(` and `\\)`
+    for a learning platform to set, and the fragment needs no style sheet.
+    """
+
+    tex: bool = False
+    address: Callable[[tree.Figure], str] = data_address
+
+    def blocks(self, blocks: tree.Blocks) -> str:
+        return "\n".join(map(self.block, blocks))
+
+    def block(self, block: tree.Block) -> str:
+        match block:
+            case tree.Paragraph():
+                return f"<p>{self.inlines(block.content)}</p>"
+            case tree.Equations():
+                return self._equations(block.rows)
+            case tree.Display():
+                return self._equations([Equation(block.latex, ())])
+            case tree.Heading():
+                tag = f"h{min(block.level + 1, 6)}"
+                return f"<{tag}>{self.inlines(block.content)}{_aside(block.aside)}</{tag}>"
+            case tree.Question():
+                return self._question(block)
+            case tree.Table():
+                return self._table(block)
+            case tree.Together():
+                return f'<div class="together">\n{self.blocks(block.blocks)}\n</div>'
+            case tree.Items():
+                tag = "ol" if block.numbered else "ul"
+                items = "".join(f"<li>{self.blocks(item)}</li>\n" for item in block.items)
+                return f"<{tag}>\n{items}</{tag}>"
+            case tree.Note():
+                return f"<blockquote>\n{self.blocks(block.blocks)}\n</blockquote>"
+            case tree.Listing():
+                return "<pre>{}</pre>".format("\n".join(map(escape, listing_lines(block.text))))
+            case tree.Figure():
+                return self._figure(block)
+        assert_never(block)
+
+    def inlines(self, content: tree.Inlines) -> str:
+        text = ""
+        for inline in content:
+            if isinstance(inline, str):
+                text += _undelimited(escape(inline)) if self.tex else escape(inline)
+            elif isinstance(inline, tree.Math):
+                text += _delimited(inline.latex) if self.tex else _parts(inline.latex, "<math>")
+            elif isinstance(inline, tree.Code):
+                text += f"<code>{escape(inline.text)}</code>"
+            else:
+                tag = "strong" if isinstance(inline, tree.Strong) else "em"
+                text += f"<{tag}>{self.inlines(inline.content)}</{tag}>"
+        return text
+
+    def _equations(self, rows: Sequence[Equation]) -> str:
+        return "\n".join(map(_aligned if self.tex else self._steps, _BREAKER.groups(rows)))
+
+    def _steps(self, group: Group) -> str:
+        lines = "\n".join(map(self._step, group.lines))
+        wide = " wide" if group.column > _WIDEST_PART / 2 else ""
+        return f'<div class="steps{wide}">\n{lines}\n</div>'
+
+    def _step(self, line: Line) -> str:
+        opening = '<math displaystyle="true">'
+        left = f"<div>{_parts(line.left, opening)}</div>" if line.left else ""
+        pieces = [("{}" if n or line.indent > 1 else "") + it for n, it in enumerate(line.pieces)]
+        right = "".join(_parts(piece, opening) for piece in pieces)
+        if line.reason:
+            right += f'<span class="reason">{self.inlines(inlines(line.reason))}</span>'
+        indent = f' style="padding-left:{line.indent}em"' if line.indent else ""
+        return f'{left}<div class="step"{indent}>{right}</div>'
+
+    def _table(self, table: tree.Table) -> str:
+        def row(cells: Sequence[tree.Inlines], tag: str) -> str:
+            aligned = zip(table.align, map(self.inlines, cells), strict=True)
+            texts = "".join(f"<{tag}{_SIDES[side]}>{text}</{tag}>" for side, text in aligned)
+            return f"<tr>{texts}</tr>\n"
+
+        rows = [row(cells, "td") for cells in table.rows]
+        head = f"<thead>{row(table.header, 'th')}</thead>" if table.header else ""
+        foot = f"<tfoot>{rows.pop()}</tfoot>" if table.totals and rows else ""
+        plain = ' border="1" cellpadding="6" style="border-collapse:collapse"' if self.tex else ""
+        body = f"<table{plain}>{head}<tbody>\n{''.join(rows)}</tbody>{foot}</table>"
+        return f'<div class="table">{body}</div>'
+
+    def _figure(self, figure: tree.Figure) -> str:
+        source, size = escape_markup(self.address(figure)), f"width:{40 * figure.width:g}em"
+        image = f'<img src="{source}" alt="{escape(figure.alt)}" style="{size};max-width:100%">'
+        caption = self.inlines(figure.caption)
+        return f"<figure>{image}{caption and f'<figcaption>{caption}</figcaption>'}</figure>"
+
+    def _question(self, question: tree.Question) -> str:
+        label = f'<span class="label">({escape(question.label)})</span> ' if question.label else ""
+        points = _aside(question.points and f"[{question.points}]")
+        parts = [f"<p>{label}{self.inlines(question.prompt)}{points}</p>"]
+        if question.choices:
+            choices = "".join(f"<li>{self.inlines(choice)}</li>" for choice in question.choices)
+            parts.append(f'<ol type="A">{choices}</ol>')
+        if question.room:
+            parts.append(f'<div class="room" style="--lines:{question.room}"></div>')
+        if question.answer_line:
+            rule = '<span class="blank"></span>'
+            parts.append(f'<p class="answer">{escape(question.answer_line)} {rule}</p>')
+        return '<div class="question">\n{}\n</div>'.format("\n".join(parts))
+
+
+def _aside(text: str) -> str:
+    return f' <small class="aside">{escape(text)}</small>' if text else ""
+
+
+def _parts(latex: str, opening: str) -> str:
+    if len(latex) < 2 * _WIDEST_PART or maths_width(latex) <= _WIDEST_PART:
+        return f"{opening}{mathml(latex)}</math>"
+    first, *rest = split(latex)
+    parts = [first, *("{}" + part for part in rest)]
+    return "<wbr>".join(f"{opening}{mathml(part)}</math>" for part in parts)
+
+
+def _delimited(latex: str) -> str:
+    return rf"\({escape_markup(latex, quote=False)}\)"
+
+
+def _undelimited(text: str) -> str:
+    """A platform finds maths by its delimiters. In text, an element parts their two characters."""
+    for delimiter in (r"\(", r"\[", r"\)", r"\]", "$$", r"\b"):
+        text = text.replace(delimiter, f"<span>{delimiter[0]}</span>{delimiter[1]}")
+    return text
+
+
+def _aligned(group: Group) -> str:
+    rows = r" \\ ".join(_ALIGNER.rows(group))
+    latex = rf"\displaystyle \begin{{aligned}} {rows} \end{{aligned}}"
+    return f'<p style="margin-left:1.5em;overflow-x:auto">{_delimited(latex)}</p>'

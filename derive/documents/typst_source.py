@@ -1,0 +1,166 @@
+"""A document as Typst source, which calls the functions that `frames/page.typ` defines.
+
+Text is only ever written as a string, so nothing in it can be read as markup.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import assert_never
+
+from derive.algebra.latex import Equation
+from derive.documents import tree
+from derive.documents.maths import unicode
+from derive.documents.maths.aligned import is_beside
+from derive.documents.maths.breaking import Breaker, Group, Line
+from derive.documents.maths.skeleton import by_skeleton
+from derive.documents.maths.typst import convert, string
+from derive.documents.options import Options
+from derive.documents.parts import fit_columns, frame, listing_lines, one_line, page, word_parts
+from derive.documents.prose import inlines
+
+# The width of the text in ems, less the indent of an equation.
+_PAGE = 40
+_INDENT = 2
+_SIDES = {"l": "left", "c": "center", "r": "right"}
+_LONGEST_UNBROKEN_TABLE = 16
+_BREAK_POINT = "\u200b"
+_LEADS_IN = tree.Equations | tree.Display | tree.Table | tree.Figure
+
+_maths = by_skeleton(convert)
+_spoken = by_skeleton(lambda latex: string(unicode.one_line(latex)))
+
+
+def source(document: tree.Document, options: Options) -> str:
+    body = _Typst(_PAGE).blocks(document.blocks)
+    filled = page(document, body, _string)
+    return frame("page.typ", options, page=filled)
+
+
+@dataclass(frozen=True, slots=True)
+class _Typst:
+    room: float
+
+    def blocks(self, blocks: tree.Blocks) -> str:
+        texts = list(map(self.block, blocks))
+        for place, (block, following) in enumerate(zip(blocks, blocks[1:], strict=False)):
+            if isinstance(block, tree.Paragraph) and isinstance(following, _LEADS_IN):
+                texts[place] = f"#lead-in[{texts[place]}]"
+        return "\n\n".join(texts)
+
+    def block(self, block: tree.Block) -> str:
+        match block:
+            case tree.Paragraph():
+                return _inlines(block.content)
+            case tree.Equations():
+                return self._equations(block.rows)
+            case tree.Display():
+                return self._equations([Equation(block.latex, ())])
+            case tree.Heading():
+                return f"#section({block.level}, {_string(block.aside)})[{_inlines(block.content)}]"
+            case tree.Question():
+                return _question(block)
+            case tree.Table():
+                return self._table(block)
+            case tree.Together():
+                return f"#together[{self.blocks(block.blocks)}]"
+            case tree.Items():
+                inner = _Typst(self.room - _INDENT)
+                items = _array(f"[{inner.blocks(item)}]" for item in block.items)
+                return f"#{'enum' if block.numbered else 'list'}{items}"
+            case tree.Note():
+                return f"#note[{_Typst(self.room - _INDENT).blocks(block.blocks)}]"
+            case tree.Listing():
+                lines = [_BREAK_POINT.join(word_parts(line)) for line in listing_lines(block.text)]
+                return f"#raw(block: true, {string(chr(10).join(lines))})"
+            case tree.Figure():
+                svg, alt = string(block.draw("svg").decode()), _string(block.alt)
+                caption = f"[{_inlines(block.caption)}]" if block.caption else "none"
+                return f"#plot({svg}, {alt}, {block.width:.0%}, {caption})"
+        assert_never(block)
+
+    def _equations(self, rows: Sequence[Equation]) -> str:
+        return "\n".join(map(self._group, Breaker(self.room).groups(rows)))
+
+    def _group(self, group: Group) -> str:
+        lines = [_line(line, group.column) for line in group.lines]
+        for place, line in enumerate(group.lines):
+            if group.column + line.width > self.room:
+                lines[place] = f"#fit[{lines[place]}]"
+            if line.reason and is_beside(line):
+                lines[place] += f"#beside[{_reason(line.reason)}]"
+            elif line.reason:
+                lines[place] = f"#under[{lines[place]}][{_reason(line.reason)}]"
+        return "#steps[" + "\n\n".join(lines) + "]"
+
+    def _table(self, table: tree.Table) -> str:
+        wrapped, width = fit_columns(table, self.room)
+        columns = _array(f"{ems:.1f}em" if ems else "auto" for ems in wrapped)
+        sides = _array(_SIDES[side] for side in table.align)
+        rows = _array(_contents(row) for row in table.rows)
+        settings = (
+            f"totals: {_flag(table.totals)}, size: {min(1, self.room / width):.3f}em, "
+            f"long: {_flag(len(table.rows) > _LONGEST_UNBROKEN_TABLE or any(wrapped))}"
+        )
+        return f"#data({columns}, {sides}, {_contents(table.header)}, {rows}, {settings})"
+
+
+def _line(line: Line, column: float) -> str:
+    left = f"#before({column:.2f}em)[{_formula([line.left], True)}]" if line.left else ""
+    space = line.indent + (0 if line.left else column)
+    return f"{left}#h({space + 0.28:.2f}em){_formula(line.pieces, True, line.indent > 1)}"
+
+
+def _formula(pieces: Sequence[str], display: bool = False, runs_on: bool = False) -> str:
+    maths = ('"" ' if runs_on else "") + " ".join(map(_maths, pieces))
+    spoken = '+" "+'.join(map(_spoken, pieces))
+    return (
+        f"#formula({spoken}, $display({maths})$)" if display else f"#formula({spoken}, ${maths}$)"
+    )
+
+
+def _inlines(content: tree.Inlines) -> str:
+    text = ""
+    for inline in content:
+        if isinstance(inline, str):
+            text += _words(inline)
+        elif isinstance(inline, tree.Math):
+            text += _formula([inline.latex])
+        elif isinstance(inline, tree.Code):
+            text += f"#raw({_string(inline.text)})"
+        else:
+            style = "strong" if isinstance(inline, tree.Strong) else "emph"
+            text += f"#{style}[{_inlines(inline.content)}]"
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> str:
+    return "#" + _string(text)
+
+
+@lru_cache(maxsize=1024)
+def _reason(reason: str) -> str:
+    return _inlines(inlines(reason))
+
+
+def _question(question: tree.Question) -> str:
+    texts = ", ".join(map(_string, (question.label, question.points, question.answer_line)))
+    choices = _contents(question.choices)
+    return f"#question({texts}, {choices}, {question.room})[{_inlines(question.prompt)}]"
+
+
+def _string(text: str) -> str:
+    return string(_BREAK_POINT.join(word_parts(one_line(text))))
+
+
+def _contents(cells: Sequence[tree.Inlines]) -> str:
+    return _array(f"[{_inlines(cell)}]" for cell in cells)
+
+
+def _array(values: Iterable[str]) -> str:
+    return f"({''.join(value + ',' for value in values)})"
+
+
+def _flag(value: bool) -> str:
+    return str(value).lower()

@@ -1,0 +1,74 @@
+"""Word, with native equations: our Markdown converted by pandoc, then given our styles."""
+
+import io
+import os
+import re
+import subprocess
+import zipfile
+from collections.abc import Sequence
+
+from derive.documents.markdown import Markdown
+from derive.documents.options import Options, Output
+from derive.documents.parts import data_address, frame
+from derive.documents.tree import Document
+from derive.errors import InputError
+
+_INSTALL = 'Word files need the optional extra. In your clone of derive, run: pip install ".[word]"'
+_READER = "markdown-smart-implicit_figures-auto_identifiers-latex_macros"
+_PAGE_BREAK = '\n```{=openxml}\n<w:p><w:r><w:br w:type="page"/></w:r></w:p>\n```\n\n'
+# In twentieths of a point.
+_PAPER = {"a4": (11906, 16838), "letter": (12240, 15840)}
+_MARGIN, _LINE = 1361, 300
+_SECTION = re.compile(rb"<w:sectPr\b(?:[^>]*/>|.*?</w:sectPr>)", re.DOTALL)
+_ZIP_EPOCH = 315532800
+
+
+def write(documents: Sequence[Document], options: Options) -> Output:
+    markdown = Markdown(lambda figure: data_address(figure, "png"), _room, "word.md")
+    text = _PAGE_BREAK.join(markdown.page(document, options) for document in documents)
+    return Output(_restyled(_convert(text), options))
+
+
+def _room(lines: int) -> str:
+    space = f'<w:spacing w:before="0" w:after="{(lines - 1) * _LINE}"/>'
+    return f"```{{=openxml}}\n<w:p><w:pPr><w:keepNext/>{space}</w:pPr></w:p>\n```"
+
+
+def _convert(markdown: str) -> bytes:
+    try:
+        import pypandoc
+
+        pandoc = pypandoc.get_pandoc_path()
+    except (ImportError, OSError):
+        raise InputError(_INSTALL) from None
+    result = subprocess.run(
+        # Wide columns keep pandoc from giving a table's columns equal widths.
+        [pandoc, "-f", _READER, "-t", "docx", "-o", "-", "--columns=9999", "--fail-if-warnings"],
+        input=markdown.encode(),
+        capture_output=True,
+        env={**os.environ, "SOURCE_DATE_EPOCH": str(_ZIP_EPOCH)},
+        check=False,
+    )
+    if result.returncode:
+        cause = " ".join(result.stderr.decode(errors="replace").split())
+        raise InputError(f"the Word file would be incomplete. pandoc says: {cause}")
+    return result.stdout
+
+
+def _restyled(content: bytes, options: Options) -> bytes:
+    width, height = _PAPER[options.paper]
+    margins = "".join(f' w:{side}="{_MARGIN}"' for side in ("top", "right", "bottom", "left"))
+    section = (
+        f'<w:sectPr><w:pgSz w:w="{width}" w:h="{height}"/>'
+        f'<w:pgMar{margins} w:header="720" w:footer="720" w:gutter="0"/></w:sectPr>'
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as plain, zipfile.ZipFile(file, "w") as styled:
+        for member in plain.infolist():
+            part = plain.read(member)
+            if member.filename == "word/styles.xml":
+                part = frame("word-styles.xml", options).encode()
+            elif member.filename == "word/document.xml":
+                part = _SECTION.sub(section.encode(), part)
+            styled.writestr(member, part)
+    return file.getvalue()

@@ -1,0 +1,108 @@
+<# `page` has name_line and body, and as Typst strings title, subtitle, course, variant, student #>
+<# and points. The body calls the functions that are defined here. #>
+#let (title, subtitle, course) = (<< page.title >>, << page.subtitle >>, << page.course >>)
+#let (student, variant, points) = (<< page.student >>, << page.variant >>, << page.points >>)
+#let name-line = << "true" if page.name_line else "false" >>
+
+#let muted = luma(30%)
+#let accent = rgb("#1f3d63")
+#let hairline = 0.4pt + luma(45%)
+#let blank(width) = box(width: width, baseline: 2pt, line(length: 100%, stroke: hairline))
+
+#set document(title: title, date: none)
+#set text(font: "New Computer Modern", size: 11pt, lang: "en", region: "gb")
+#set par(leading: 0.62em, spacing: 1em)
+#set page(
+  paper: "<< "us-letter" if paper == "letter" else "a4" >>",
+  margin: (x: 24mm, top: 27mm, bottom: 24mm),
+  header: block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: hairline), {
+    set text(size: 9pt, fill: muted)
+    set par(leading: 0.35em)
+    let who = if student != "" { student } else if name-line [Name: #blank(11em)]
+    let which = if variant != "" [Variant~#variant]
+    grid(
+      columns: (1fr, if student.len() + variant.len() > 40 { 1fr } else { auto }),
+      align: (left + bottom, right + bottom),
+      column-gutter: 1.5em,
+      if course != "" { course } else { title },
+      (who, which).filter(it => it != none).join(h(1.5em)),
+    )
+  }),
+  numbering: "1",
+)
+#set math.mat(column-gap: 0.9em, row-gap: 0.35em)
+#set list(indent: 0.5em, spacing: 0.8em)
+#set enum(indent: 0.5em, spacing: 0.8em)
+#show heading: set text(fill: accent, size: 11pt)
+#show heading: set block(above: 1.5em, below: 0.85em)
+#show heading.where(level: 1): set text(size: 13pt)
+#show figure.caption: set text(size: 9.5pt)
+
+#let formula(spoken, maths) = math.equation(alt: spoken, maths.body)
+#let boxed(maths) = box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 3pt), $maths$)
+#let at-margin(words) = if words != "" {
+  h(1em, weak: true) + box(width: 1fr) + sym.wj + box(text(size: 9.5pt, weight: "regular", fill: muted, words))
+}
+#let section(level, aside, body) = heading(level: level, bookmarked: true, body + at-margin(aside))
+#let lead-in(body) = block(sticky: true, par(body))
+#let note(body) = block(
+  width: 100%, fill: luma(96%), stroke: (left: 2pt + accent), inset: (x: 0.9em, y: 0.8em), body,
+)
+#let together(body) = layout(space => block(
+  width: 100%, breakable: measure(body, width: space.width).height > 0.9 * space.height, body,
+))
+
+// A step is a paragraph: its left side in a box, the rest, and its reason.
+#let steps(body) = block(width: 100%, inset: (left: 1.5em), above: 1.1em, below: 1.1em, {
+  set par(leading: 0.3em, spacing: 0.95em)
+  body
+})
+#let before(width, body) = box(width: width, align(right, box(width: 100em, align(right, body))))
+#let reason(body) = text(size: 9.5pt, fill: muted, body)
+#let beside(body) = h(1fr) + reason(body)
+#let under(step, body) = block(width: 100%, breakable: false, {
+  par(step)
+  block(width: 100%, above: 0.9em, inset: (left: 5em), align(right, reason(body)))
+})
+#let fit(body) = box(layout(space => {
+  let natural = measure(body).width
+  scale(calc.min(1, space.width / natural) * 100%, reflow: true, box(width: natural + 1pt, body))
+}))
+
+#let data(columns, sides, header, rows, totals: false, size: 1em, long: false) = {
+  set text(size: size)
+  let last = if totals and rows.len() > 0 { (table.hline(stroke: 0.4pt), ..rows.pop()) } else { () }
+  let head = if header != () { (table.header(..header), table.hline(stroke: 0.4pt)) } else { () }
+  align(center, block(breakable: long, above: 1.1em, below: 1.1em, table(
+    columns: columns, align: sides, stroke: none, inset: (x: 0.6em, y: 0.42em),
+    table.hline(stroke: 0.8pt), ..head, ..rows.flatten(), ..last, table.hline(stroke: 0.8pt),
+  )))
+}
+#let plot(svg, alt, width, caption) = figure(
+  image(bytes(svg), format: "svg", alt: alt, width: width), caption: caption, numbering: none,
+)
+
+#let question(label, points, answer, choices, room, prompt) = block(
+  width: 100%, breakable: room > 30, above: 1.2em, inset: (left: 2em), {
+    par({
+      if label != "" { h(-2em) + if label.len() > 2 [(#label) ] else { box(width: 2em)[(#label)] } }
+      prompt
+      if points != "" { at-margin("[" + points + "]") }
+    })
+    if choices != () { enum(numbering: "A.", ..choices) }
+    if room > 0 { block(height: room * 1.35em, spacing: 0pt) }
+    if answer != "" { align(right, block(above: 1.3em)[#answer #blank(12em)]) }
+  },
+)
+
+#block(below: 0.9em, std.title(text(size: 19pt, fill: accent, title)))
+#if subtitle != "" { block(text(size: 12pt, subtitle)) }
+#if name-line or points != "" {
+  block(width: 100%, above: 1.6em, below: 1.4em, {
+    if name-line [Name: #if student != "" { student } else { blank(22em) }]
+    h(1fr)
+    points
+  })
+}
+
+<< page.body >>
