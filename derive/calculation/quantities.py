@@ -22,7 +22,10 @@ Mistakes: TypeAlias = Mapping[Mistake, Operand] | Callable[[], Mapping[Mistake, 
 
 
 class Quantity(Symbol):
-    """A symbol with an exact value and, unless it is a given, the formula behind it."""
+    """A symbol with an exact value and, unless it is a given, the formula behind it.
+
+    A given with a formula is a table's rounded entry, such as 1.96.
+    """
 
     __slots__ = ("_mistakes", "_operands", "_replacements", "formula", "is_given", "value")
 

@@ -48,7 +48,7 @@ def value_side(result: Result, style: Style) -> Side:
             rows = [[style.printed(entry) for entry in row] for row in result.rows]
             return matrix_side(rows)
     printed = style.printed(result)
-    return printed.relation, printed.text
+    return ABOUT if result.is_given and result.formula else printed.relation, printed.text
 
 
 def matrix_side(rows: Sequence[Sequence[Printed]]) -> Side:
@@ -102,9 +102,8 @@ def _work_quantity(quantity: Quantity, style: Style) -> Equation:
     if formula is None or _is_looked_up(formula) or len(quantity.operands) > _MOST_OPERANDS:
         return state(quantity, style)
     result, places = target(value, style)
-    if not result.is_exact and _is_tie(value, places):  # rounded operands may never reach a tie
-        if not all(style.printed(each).is_exact for each in quantity.operands):
-            result, places = target(value, style, places + 1)
+    if _is_tie(value, places) and not all(style.printed(q).is_exact for q in quantity.operands):
+        result, places = target(value, style, places + 1)  # rounded operands may never reach a tie
     operands = carried(
         quantity.operands, style, lambda shown: gives(formula, shown, result, places)
     )

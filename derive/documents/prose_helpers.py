@@ -61,4 +61,5 @@ def install(environment: jinja2.Environment, style: Callable[[], Style]) -> None
         percent=lambda share: f"{exactly(share * 100)}%",
         listed=listed,
         tex=Tex,
+        apply=lambda items, function: [function(item) for item in items],
     )

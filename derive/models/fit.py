@@ -27,6 +27,8 @@ from derive.models.problem import (
     coefficient_count,
 )
 
+_MOST_POOLED_IN_PLACE = 4  # with more groups, the sums get lines of their own
+
 
 class Fit:
     def __init__(self, problem: Problem) -> None:
@@ -163,11 +165,17 @@ class Fit:
                 wrong[m.AVERAGED_SLOPES] = total(map(self.own_slope, range(self.size))) / self.size
             return wrong
 
-        if self.size > 4:  # the sums get lines of their own
+        if self.size > _MOST_POOLED_IN_PLACE:
             sxy, sxx = [moments.within("xy")], [moments.within("xx")]
         else:
             sxy, sxx = [group.Sxy for group in groups], [group.Sxx for group in groups]
         return step(coefficient(1), formula(formulas.pooled_slope(), Sxy=sxy, Sxx=sxx), mistakes)
+
+    @property
+    def slope_steps(self) -> list[Quantity]:
+        """The common slope, after any sums over the groups that it rests on."""
+        sums = [self.moments.within("xy"), self.moments.within("xx")]
+        return [*(sums if self.size > _MOST_POOLED_IN_PLACE else ()), self.slope(0)]
 
     @once
     def line(self, group: int) -> Linear:

@@ -10,7 +10,7 @@ from derive.algebra.latex import exactly
 from derive.algebra.numbers import decimals, rounded
 from derive.algebra.symbolic import formula
 from derive.calculation.compounds import Interval
-from derive.calculation.quantities import Mistake, Quantity, given, step
+from derive.calculation.quantities import Mistake, Quantity, step
 from derive.models import mistakes as m
 from derive.models.anova import Anova
 from derive.models.derivations import formulas
@@ -55,9 +55,9 @@ class Inference:
 
     def _looked_up(self, symbol: str, value: Expr, wrong: _Margins | None = None) -> Quantity:
         found = step(symbol, value, wrong)
-        return (
-            given(symbol, rounded(found.value, TABLE_PLACES), wrong) if self._from_tables else found
-        )
+        if not self._from_tables:
+            return found
+        return Quantity(symbol, rounded(found.value, TABLE_PLACES), value, wrong, is_given=True)
 
     @once
     def critical(self, df: Quantity | None, comparisons: int = 1) -> Quantity:

@@ -14,6 +14,7 @@ from derive.models.notation import Notation
 from derive.models.problem import Observations, Sample, Summaries, Summary
 
 MOST_TERMS = 6  # a larger group is worked from its totals
+MOST_ROWS = 30  # a larger group's data are not printed
 
 
 class Totals(NamedTuple):
@@ -112,6 +113,10 @@ class Moments:
         each = source.samples if isinstance(source, Observations) else source.groups
         self.groups = [GroupMoments(one, notation, g) for g, one in enumerate(each)]
         self.size = sum(group.size for group in self.groups)
+        self.has_data = isinstance(source, Observations)
+        self.fit_on_a_page = (
+            self.has_data and len(each) <= 6 and all(g.size <= MOST_ROWS for g in self.groups)
+        )
         self.has_spread_of_y = all(group.has_spread_of_y for group in self.groups)
 
     def __getitem__(self, group: int) -> GroupMoments:

@@ -1,7 +1,7 @@
 """A problem: what is given, and what is asked of it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -71,7 +71,10 @@ Source: TypeAlias = Observations | Summaries | FittedModel | SeparateLines
 
 @dataclass(frozen=True)
 class Words:
-    """What things are called. An empty string means that the problem does not say."""
+    """What things are called. An empty string means that the problem does not say.
+
+    `descriptions` says, by label, what each group is.
+    """
 
     title: str = ""
     x: str = ""
@@ -79,7 +82,9 @@ class Words:
     group: str = ""
     x_unit: str = ""
     y_unit: str = ""
+    story: str = ""
     credit: str = ""
+    descriptions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

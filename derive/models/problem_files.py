@@ -1,7 +1,6 @@
 """Problems from problem files, and from mappings with the same keys."""
 
 from collections.abc import Mapping
-from dataclasses import fields as dataclass_fields
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -18,15 +17,13 @@ from derive.models.problem import (
     Observations,
     Problem,
     SeparateLines,
-    Words,
 )
 
 MOST_POINTS = 100
 
 _SOURCES = ("data", "summaries", "coefficients", "lines")
-_WORDS = {
-    {"x": "x_name", "y": "y_name", "group": "group_name"}.get(each.name, each.name): each.name
-    for each in dataclass_fields(Words)
+_WORDS = {f"{name}_name": name for name in ("x", "y", "group")} | {
+    name: name for name in ("title", "story", "credit", "x_unit", "y_unit")
 }
 OPTIONS = ("model", "reference", "at", "level", "variance", "adjust", "x_range", *_WORDS)
 _KEYS = (*_SOURCES, "groups", "covariance", "df", *OPTIONS)
@@ -104,9 +101,7 @@ def _check_variance(problem: Problem, fields: Fields) -> None:
         raise fields.error("variance", '"hc3" needs the observations themselves')
     if variance == "separate" and isinstance(source, FittedModel):
         raise fields.error("variance", '"separate" needs data or summaries to fit each group from')
-    if variance == "separate" and problem.model not in ("interaction", "means"):
-        if not isinstance(source, SeparateLines):
-            raise fields.error(
-                "variance",
-                '"separate" fits each group alone, so it needs model "interaction" or "means"',
-            )
+    has_own_fits = problem.model in ("interaction", "means") or isinstance(source, SeparateLines)
+    if variance == "separate" and not has_own_fits:
+        cause = '"separate" fits each group alone, so it needs the model "interaction" or "means"'
+        raise fields.error("variance", cause)

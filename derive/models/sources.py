@@ -91,8 +91,7 @@ def _data(fields: Fields, model: str | None, folder: Path) -> Problem:
         if len(set(lengths.values())) > 1:
             counts = ", ".join(f"{key} has {length}" for key, length in lengths.items())
             raise InputError(f"the lists differ in length: {counts}", fields.place)
-        table = as_table({key: fields[key] for key in used})
-        table.source = fields.place
+        table = replace(as_table({key: fields[key] for key in used}), source=fields.place)
         return replace(_observations(table, {key: key for key in used}, model), words=Words())
     columns = {key: fields.text(key) for key in used}
     if isinstance(file := fields["file"], str | Path):

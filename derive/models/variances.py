@@ -119,6 +119,23 @@ class Variances:
         return self._combined_covariance(symbol, rows[row], rows[column])
 
     @cached_property
+    def coefficient_matrix(self) -> Matrix:
+        positions = range(self.fit.count)
+        rows = [[self.of_coefficients(row, column) for column in positions] for row in positions]
+        return Matrix(r"TVT^\top" if self.of_lines else "V", rows)
+
+    @property
+    def transform(self) -> Matrix:
+        """T, which takes the separate lines' estimates to the coefficients."""
+        rows = [row.as_row(self.fit.count) for row in self.coefficient_rows]
+        return Matrix("T", [[given("", weight) for weight in row] for row in rows])
+
+    @property
+    def basis_matrix(self) -> Matrix:
+        positions = range(self.fit.count)
+        return Matrix("V", [[self.entry(row, column) for column in positions] for row in positions])
+
+    @cached_property
     def coefficient_rows(self) -> list[Combination]:
         return codings.reference_coding(self.lines)
 

@@ -1,0 +1,68 @@
+"""A calculation as plain data, so that a stored key can mark without the code that set it.
+
+A step is `[symbol, value, formula, is_given, {mistake's position: formula}]`. In a formula, a whole
+number is the position of a step, text is an exact constant, and a list is `[operator, operands...]`.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from derive.algebra.expression import OPERATORS, Constant, Expr, Operation
+from derive.calculation.quantities import Mistake, Quantity
+
+
+class Packer:
+    """Collects the steps behind the quantities that it is given, with the listed mistakes."""
+
+    def __init__(self, mistakes: Sequence[Mistake]) -> None:
+        self.steps: list[list[Any]] = []
+        self._mistakes = {mistake: str(position) for position, mistake in enumerate(mistakes)}
+        self._positions: dict[Quantity, int] = {}
+
+    def position(self, quantity: Quantity) -> int:
+        if quantity not in self._positions:
+            self._positions[quantity] = len(self.steps)
+            packed: list[Any] = [quantity.symbol, str(quantity.value)]
+            self.steps.append(packed)  # before its formulas: a mistake may refer back to it
+            wrong = {
+                self._mistakes[mistake]: self._formula(replacement)
+                for mistake, replacement in quantity.mistakes.items()
+                if mistake in self._mistakes
+            }
+            formula = self._formula(quantity.formula) if quantity.formula else None
+            packed += [formula, quantity.is_given, wrong]
+        return self._positions[quantity]
+
+    def _formula(self, expr: Expr) -> Any:
+        if isinstance(expr, Operation):
+            return [expr.operator, *map(self._formula, expr.operands)]
+        if isinstance(expr, Quantity) and (expr.symbol or expr.formula):
+            return self.position(expr)
+        assert isinstance(expr, Constant | Quantity)
+        return str(expr.value)
+
+
+def unpack(steps: Iterable[Sequence[Any]], mistakes: Sequence[Mistake]) -> list[Quantity]:
+    listed = list(steps)
+
+    def formula(packed: Any) -> Expr:
+        if isinstance(packed, int):
+            return quantities[packed]
+        if isinstance(packed, str):
+            return Constant(Fraction(packed))
+        if packed[0] not in OPERATORS:
+            raise ValueError(f"unknown operator {packed[0]!r}")
+        return Operation(packed[0], tuple(map(formula, packed[1:])))
+
+    replacements: list[dict[Mistake, Expr]] = [{} for _ in listed]
+    quantities = [
+        Quantity(symbol, Fraction(value), None, wrong.copy, is_given)
+        for (symbol, value, _, is_given, _), wrong in zip(listed, replacements, strict=True)
+    ]
+    for quantity, wrong, (_, _, right, _, packed) in zip(
+        quantities, replacements, listed, strict=True
+    ):
+        quantity.formula = None if right is None else formula(right)
+        wrong.update({mistakes[int(position)]: formula(each) for position, each in packed.items()})
+    return quantities

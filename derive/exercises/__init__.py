@@ -1,0 +1,1 @@
+"""What an exercise kind is, and the built-in kinds."""

@@ -1,0 +1,62 @@
+"""An answer as the key gives it: in LaTeX for the page, and as a student would type it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from derive.algebra.latex import ABOUT, EQUALS, linear, matrix
+from derive.algebra.numbers import decimals, fixed
+from derive.calculation.compounds import Interval, Linear, Matrix, Result, quantities_of
+from derive.calculation.quantities import Quantity
+from derive.exercises.exercise import Answer, Choice, Formula, Text
+
+_FORMS = {
+    Quantity: "number",
+    Interval: "interval",
+    Linear: "line",
+    Matrix: "matrix",
+    Choice: "choice",
+    Formula: "formula",
+    Text: "text",
+}
+
+
+def form_of(answer: Answer) -> str:
+    return _FORMS[type(answer)]
+
+
+def letter_of(choice: Choice, option: str) -> str:
+    return chr(ord("A") + choice.options.index(option))
+
+
+def _numbers(values: Sequence[Fraction], places: int) -> list[str]:
+    """A number that ends early is not padded with zeros."""
+    needed = [decimals(value, places) for value in values]
+    return [fixed(v, places if n is None else n) for v, n in zip(values, needed, strict=True)]
+
+
+def _rows(result: Matrix, numbers: list[str]) -> list[list[str]]:
+    width = len(result.rows[0])
+    return [numbers[start : start + width] for start in range(0, len(numbers), width)]
+
+
+def typed(result: Result, places: int, values: Sequence[Fraction] = ()) -> str:
+    """The answer to `places` decimals; with `values`, the same form holding those numbers."""
+    numbers = _numbers(values or [each.value for each in quantities_of(result)], places)
+    match result:
+        case Interval():
+            return f"[{', '.join(numbers)}]"
+        case Linear():
+            return linear(zip(numbers, [name for _, name in result.terms], strict=True))[:]
+        case Matrix():
+            return f"[{', '.join('[' + ', '.join(row) + ']' for row in _rows(result, numbers))}]"
+    return numbers[0]
+
+
+def stated(result: Result, places: int) -> str:
+    """The answer after its name, in LaTeX."""
+    values = [each.value for each in quantities_of(result)]
+    relation = ABOUT if any(decimals(value, places) is None for value in values) else EQUALS
+    text = typed(result, places)
+    if isinstance(result, Matrix):
+        text = matrix(_rows(result, _numbers(values, places)))
+    return f"{result.symbol} {relation} {text}" if result.symbol else text

@@ -1,0 +1,77 @@
+"""The random choices behind one variant of one exercise."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor
+from random import Random
+from typing import TypeVar
+
+from derive.algebra.numbers import exact
+from derive.exercises.settings import Setting
+from derive.models.problem import Problem
+
+T = TypeVar("T")
+
+DIFFICULTIES = ("easy", "medium", "hard")
+
+
+class Redraw(Exception):
+    """These numbers make a poor exercise; the message says why."""
+
+
+@dataclass
+class Draw:
+    """`own_problem` gives the user's problem, where the spec fixes the exercise to one."""
+
+    seed: str
+    setting: Setting
+    difficulty: str = "medium"
+    places: int = 2
+    own_problem: "Callable[[Draw], Problem] | None" = None
+
+    def __post_init__(self) -> None:
+        # Only Random.random is promised to give the same values in every version of Python.
+        self.uniform = Random(self.seed).random
+
+    def whole(self, least: int, most: int) -> int:
+        self.require(least <= most, f"no whole number lies from {least} to {most}")
+        return least + int(self.uniform() * (most - least + 1))
+
+    def decimal(
+        self, least: Fraction | float, most: Fraction | float, step: Fraction | float = 0.1
+    ) -> Fraction:
+        """A multiple of `step`, exactly."""
+        step = exact(step)
+        return self.whole(ceil(exact(least) / step), floor(exact(most) / step)) * step
+
+    def normal(self, sd: float = 1) -> float:
+        """Close to normal, with no outliers, and the same on every machine."""
+        return (self.uniform() + self.uniform() + self.uniform() - 1.5) * 2 * sd
+
+    def sign(self) -> int:
+        return self.choice((-1, 1))
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[self.whole(0, len(options) - 1)]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda _: self.uniform())
+
+    def sample(self, items: Iterable[T], count: int) -> list[T]:
+        chosen = self.shuffled(items)[:count]
+        self.require(len(chosen) == count, f"there are fewer than {count} values to choose from")
+        return chosen
+
+    def by_difficulty(self, easy: T, medium: T, hard: T) -> T:
+        return (easy, medium, hard)[DIFFICULTIES.index(self.difficulty)]
+
+    def problem(self, generate: Callable[[], Problem]) -> Problem:
+        """The user's own problem if the spec gives one, else a generated one."""
+        return self.own_problem(self) if self.own_problem else generate()
+
+    @staticmethod
+    def require(condition: object, otherwise: str) -> None:
+        """Start the variant again with new numbers unless the condition holds."""
+        if not condition:
+            raise Redraw(otherwise)

@@ -1,0 +1,59 @@
+"""An exercise as its kind builds it: parts with their answers, and values for the template."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from derive.calculation.compounds import Result
+from derive.calculation.quantities import Mistake
+from derive.models.problem import Problem
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One right option among several, by name and in the order shown.
+
+    The template words each option. `mistakes` says what a wrong option reveals.
+    """
+
+    options: Sequence[str]
+    right: str
+    mistakes: Mapping[str, Mistake] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An expression in symbols, as LaTeX. Any equivalent form is right."""
+
+    latex: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """A short answer for a person to mark. The template gives a model answer and a rubric."""
+
+
+Answer: TypeAlias = Result | Choice | Formula | Text
+
+
+@dataclass(frozen=True)
+class Part:
+    """Every variant keeps the answers that the `targets` give apart from the key and each other.
+
+    `places` overrides the sheet's decimals; `room` is the number of lines left for working.
+    """
+
+    answer: Answer
+    targets: Sequence[Mistake] = ()
+    points: float = 1
+    places: int | None = None
+    room: int = 3
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`parts` are in the order asked. The template sees each of `values` by its name."""
+
+    parts: Mapping[str, Part]
+    values: Mapping[str, Any] = field(default_factory=dict)
+    problem: Problem | None = None

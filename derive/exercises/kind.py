@@ -1,0 +1,59 @@
+"""A kind of exercise: a function that builds one from a draw, and the template beside it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from derive.exercises.exercise import Exercise
+from derive.fields import Fields, as_number
+
+
+@dataclass(frozen=True)
+class Option:
+    """A key that a spec may set. Its type is that of `default`: a flag, text, a whole number, or
+    a tuple of whole numbers. Text is one of `choices`; numbers lie `within` two limits.
+    """
+
+    default: bool | str | int | tuple[int, ...]
+    summary: str
+    within: tuple[int, int] = (0, 1000)
+    choices: Sequence[str] = ()
+
+    def read(self, fields: Fields, key: str) -> Any:
+        if isinstance(self.default, bool):
+            return fields.flag(key)
+        if isinstance(self.default, str):
+            return fields.choice(key, self.choices) if self.choices else fields.text(key)
+        if isinstance(self.default, int):
+            return fields.whole(key, *self.within)
+        values = [as_number(value, fields.at(key)) for value in fields.listed(key)]
+        return tuple(Fields({key: v}, fields.place, [key]).whole(key, *self.within) for v in values)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`folder` holds a user's kind and its template; it is None for a built-in kind."""
+
+    name: str
+    title: str
+    summary: str
+    build: Callable[..., Exercise]
+    options: Mapping[str, Option]
+    template: str
+    folder: Path | None = None
+
+
+def kind(title: str, **options: Option) -> Callable[[Callable[..., Exercise]], Kind]:
+    """Make a kind of a function that takes a `Draw` and the options, and returns an `Exercise`.
+
+    The function's name, with hyphens, is the kind's name; its docstring is the summary. `title`
+    heads the exercise on a student's sheet.
+    """
+
+    def declare(build: Callable[..., Exercise]) -> Kind:
+        name = build.__name__.replace("_", "-")
+        summary = (build.__doc__ or title).strip().splitlines()[0]
+        return Kind(name, title, summary, build, options, f"exercises/{name}.md")
+
+    return declare

@@ -1,0 +1,33 @@
+from dataclasses import replace
+
+from derive.exercises import designs
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import kind
+from derive.exercises.own_problems import analysed
+from derive.models import mistakes as m
+from derive.models.problem import FittedModel
+
+
+@kind("Reading a parallel-lines model", groups=designs.groups_option(3))
+def adjusted_differences(draw: Draw, groups: int) -> Exercise:
+    """From fitted coefficients to a group's line, the fitted means and an adjusted difference."""
+    analysis = analysed(
+        draw,
+        lambda: replace(designs.parallel_model(draw, groups), at=(designs.inner_x(draw),)),
+        "the coefficients of parallel lines, and a value for at",
+        lambda own: (
+            isinstance(own.problem.source, FittedModel)
+            and own.problem.model == "parallel"
+            and own.points
+        ),
+    )
+    fit, x = analysis.fit, analysis.points[0]
+    pair = fit.pairs[-1]
+    parts = {"line": Part(fit.line(1), [m.OFFSET_AS_LEVEL], room=2)}
+    for group in range(fit.size):
+        targets = [m.OFFSET_AS_LEVEL] if group else []
+        parts[f"mean-{group}"] = Part(fit.fitted(group, x), targets, room=1)
+    targets = [m.REVERSED_DIFFERENCE, *([m.WRONG_BASELINE] if pair[1] else [])]
+    parts["difference"] = Part(fit.difference(*pair), targets, room=1)
+    return Exercise(parts, {"fit": fit, "x": x, "pair": pair}, analysis.problem)

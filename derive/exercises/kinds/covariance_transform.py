@@ -1,0 +1,35 @@
+from derive.algebra.numbers import decimals
+from derive.calculation.style import MOST_PLACES
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.independent_fits import independent_fits
+from derive.exercises.kind import kind
+from derive.models import mistakes as m
+
+
+@kind("From separate fits to one model")
+def covariance_transform(draw: Draw) -> Exercise:
+    """The covariance of the interaction model's coefficients, and Var Δ(x) by both routes."""
+    inference, x = independent_fits(draw)
+    variances = inference.variances
+    entry = variances.of_coefficients
+    of_difference = variances.by_coefficients(1, 0, x)
+    asked = {
+        "cov-0-2": (entry(0, 2), [m.ZERO_INTERACTION_COVARIANCE, m.COVARIANCE_SIGN]),
+        "var-2": (entry(2, 2), [m.SUBTRACTED_VARIANCES]),
+        "cov-2-3": (entry(2, 3), [m.ZERO_INTERACTION_COVARIANCE, m.COVARIANCE_SIGN]),
+        "var-difference": (
+            of_difference,
+            [m.DROPPED_COVARIANCE, m.MISSING_FACTOR_TWO, m.UNSQUARED_X],
+        ),
+    }
+    # These are sums of the givens, and their terms nearly cancel: rounding any would spoil the last.
+    givens = [*variances.own_matrix(0).entries, *variances.own_matrix(1).entries]
+    places = max(draw.places, *(decimals(each.value, MOST_PLACES) or 0 for each in givens))
+    parts = {
+        name: Part(answer, targets, places=places, room=4 if answer is of_difference else 2)
+        for name, (answer, targets) in asked.items()
+    }
+    return Exercise(
+        parts, {"fit": inference.fit, "variances": variances, "x": x}, inference.problem
+    )

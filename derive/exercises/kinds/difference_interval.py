@@ -1,0 +1,31 @@
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.independent_fits import independent_fits
+from derive.exercises.kind import kind
+from derive.models import mistakes as m
+
+_IN_THE_STANDARD_ERROR = [
+    m.DROPPED_COVARIANCE,
+    m.MISSING_FACTOR_TWO,
+    m.SUBTRACTED_VARIANCES,
+    m.ADDED_STANDARD_ERRORS,
+    m.VARIANCE_AS_STANDARD_ERROR,
+]
+
+
+@kind("An interval for a difference")
+def difference_interval(draw: Draw) -> Exercise:
+    """Two independent fits: the difference line, its crossing, and an interval at one x."""
+    inference, x = independent_fits(draw)
+    fit, gap = inference.fit, inference.difference(1, 0, x)
+    crossing = fit.crossing(1, 0)
+    assert crossing is not None
+    parts = {
+        "line": Part(fit.difference_line(1, 0), [m.REVERSED_DIFFERENCE], room=2),
+        "crossing": Part(crossing, [m.CROSSING_SIGN, m.INVERTED_CROSSING], room=1),
+        "difference": Part(gap.estimate, [m.IGNORED_INTERACTION, m.REVERSED_DIFFERENCE], room=1),
+        "se": Part(gap.se, _IN_THE_STANDARD_ERROR, points=2, room=5),
+        "interval": Part(gap.interval, [m.SUBTRACTED_ENDPOINTS, m.OMITTED_CRITICAL], room=2),
+    }
+    values = {"fit": fit, "variances": inference.variances, "x": x, "gap": gap}
+    return Exercise(parts, values, fit.problem)

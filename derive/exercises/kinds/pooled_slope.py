@@ -1,0 +1,25 @@
+from derive.exercises import designs
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import kind
+from derive.exercises.own_problems import analysed
+from derive.models import mistakes as m
+
+
+@kind("Parallel lines from data", groups=designs.groups_option(2), sizes=designs.SIZES)
+def pooled_slope(draw: Draw, groups: int, sizes: tuple[int, ...]) -> Exercise:
+    """Fit parallel lines to a small table: the slope, the intercepts and an adjusted difference."""
+    analysis = analysed(
+        draw,
+        lambda: designs.parallel_data(draw, groups, sizes),
+        "data or summaries, and parallel lines",
+        lambda own: own.fit.has_moments and own.problem.model == "parallel",
+    )
+    fit = analysis.fit
+    last = fit.size - 1
+    parts = {"slope": Part(fit.slope(0), [m.AVERAGED_SLOPES, m.TOTAL_SLOPE], points=3, room=9)}
+    for group in range(fit.size):
+        parts[f"intercept-{group}"] = Part(fit.intercept(group), [m.INTERCEPT_SIGN], room=1)
+    targets = [m.RAW_MEAN_DIFFERENCE, m.REVERSED_DIFFERENCE]
+    parts["difference"] = Part(fit.difference(last, 0), targets, room=1)
+    return Exercise(parts, {"fit": fit, "last": last}, analysis.problem)

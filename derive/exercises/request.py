@@ -1,0 +1,85 @@
+"""One exercise as a spec asks for it, and the drawing of a variant that keeps every guarantee."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from derive.errors import InputError
+from derive.exercises.draw import Draw, Redraw
+from derive.exercises.exercise import Exercise
+from derive.exercises.kind import Kind
+from derive.exercises.registry import authors_error
+from derive.exercises.scheme import Scheme, scheme_for
+from derive.exercises.settings import Setting
+from derive.models.problem import Problem
+
+MOST_ATTEMPTS = 400
+# The user's own numbers cannot be bettered by trying for long.
+_ATTEMPTS_ON_OWN_PROBLEM = 20
+
+
+@dataclass(frozen=True)
+class Request:
+    """`options` holds those that the spec sets; `place` is where it does so, for messages."""
+
+    kind: Kind
+    setting: Setting
+    options: Mapping[str, Any] = field(default_factory=dict)
+    difficulty: str = "medium"
+    places: int = 2
+    points: Fraction | None = None
+    title: str = ""
+    hints: bool = False
+    own_problem: Callable[[Draw], Problem] | None = None
+    place: str = ""
+
+
+def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
+    """The scheme has flaws only where the user's own problem leaves no way round them."""
+    reasons: Counter[str] = Counter()
+    flawed = []
+    for attempt in range(MOST_ATTEMPTS):
+        try:
+            exercise = _build(request, f"{seed}/{attempt}")
+            scheme = scheme_for(exercise, request.places)
+        except Redraw as reason:
+            reasons[str(reason)] += 1
+            continue
+        except ArithmeticError as error:
+            reasons[f"a step has no value ({type(error).__name__}: {error})"] += 1
+            continue
+        if not scheme.flaws:
+            return exercise, scheme
+        reasons[scheme.flaws[0]] += 1
+        flawed.append((exercise, scheme))
+        if request.own_problem and len(flawed) == _ATTEMPTS_ON_OWN_PROBLEM:
+            return min(flawed, key=lambda drawn: len(drawn[1].flaws))
+    raise InputError(
+        f"no {request.kind.name} exercise meets these options in {MOST_ATTEMPTS} tries; "
+        f"most often, {reasons.most_common(1)[0][0]}",
+        request.place,
+    )
+
+
+def _build(request: Request, seed: str) -> Exercise:
+    kind = request.kind
+    draw = Draw(seed, request.setting, request.difficulty, request.places, request.own_problem)
+    options = {name: option.default for name, option in kind.options.items()} | {**request.options}
+    try:
+        exercise = kind.build(draw, **options)
+    except (Redraw, ArithmeticError):
+        raise
+    except InputError as error:
+        raise InputError(str(error), request.place) from None
+    except Exception as error:
+        if kind.folder is None:
+            raise
+        raise authors_error(error, Path(kind.build.__code__.co_filename)) from error
+    if not isinstance(exercise, Exercise) or not exercise.parts:
+        raise InputError(f"the kind {kind.name} must return an Exercise with parts", request.place)
+    if request.own_problem and exercise.problem is None:
+        raise InputError(f"the kind {kind.name} cannot be set on a problem of yours", request.place)
+    return exercise

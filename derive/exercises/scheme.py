@@ -1,0 +1,86 @@
+"""An exercise's marking scheme: what counts as right, and what each targeted mistake gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import combinations
+
+from derive.algebra.numbers import rounded
+from derive.calculation.compounds import Result, quantities_of
+from derive.calculation.quantities import Evaluation, Mistake, Quantity
+from derive.calculation.tolerance import Span, Tolerance
+from derive.exercises.exercise import Exercise, Part
+
+
+@dataclass(slots=True)
+class PartScheme:
+    """The lists run over the numbers of the answer; they are empty where it has none."""
+
+    name: str
+    part: Part
+    places: int
+    quantities: list[Quantity]
+    accepted: list[Span]
+    wrong: dict[Mistake, list[Fraction]]
+
+    @property
+    def reaches(self) -> list[Fraction]:
+        """How far honest rounding can take each number from the key."""
+        pairs = zip(self.quantities, self.accepted, strict=True)
+        return [span.reach_from(quantity.value) for quantity, span in pairs]
+
+
+@dataclass(slots=True)
+class Scheme:
+    """`flaws` are the guarantees that these numbers break."""
+
+    parts: list[PartScheme]
+    flaws: list[str]
+
+
+def scheme_for(exercise: Exercise, places: int) -> Scheme:
+    """A target that marking could not tell from the key is named as a flaw, and left out."""
+    tolerances = cache(Tolerance)
+    targets = {mistake for part in exercise.parts.values() for mistake in part.targets}
+    evaluations = {mistake: Evaluation(mistake=mistake) for mistake in targets}
+    scheme = Scheme([], [])
+    for name, part in exercise.parts.items():
+        asked = places if part.places is None else part.places
+        quantities = quantities_of(part.answer) if isinstance(part.answer, Result) else []
+        accepted = [tolerances(asked).accepted(quantity) for quantity in quantities]
+        marked = PartScheme(name, part, asked, quantities, accepted, {})
+        flaws = []
+        for mistake in part.targets:
+            try:
+                marked.wrong[mistake] = [evaluations[mistake](each) for each in quantities]
+            except ArithmeticError:
+                flaws.append(f"the mistake {mistake.id} gives no answer")
+        if any(each.value and not rounded(each.value, asked) for each in quantities):
+            flaws.append(f"the answer rounds to zero at {asked} decimal places")
+        scheme.flaws += [f"part '{name}': {flaw}" for flaw in (*flaws, *_collisions(marked))]
+        scheme.parts.append(marked)
+    return scheme
+
+
+def _collisions(marked: PartScheme) -> list[str]:
+    if not marked.wrong:
+        return []
+    margins = [2 * float(reach) for reach in marked.reaches]
+
+    def collide(first: Sequence[Fraction], second: Sequence[Fraction]) -> bool:
+        triples = zip(first, second, margins, strict=True)
+        return all(
+            abs(float(one) - float(other)) <= margin * 1.001 for one, other, margin in triples
+        )
+
+    key = [quantity.value for quantity in marked.quantities]
+    flaws = []
+    for mistake in [each for each, values in marked.wrong.items() if collide(values, key)]:
+        flaws.append(f"the mistake {mistake.id} gives the same answer as the key")
+        del marked.wrong[mistake]
+    return flaws + [
+        f"the mistakes {first.id} and {second.id} give the same answer"
+        for first, second in combinations(marked.wrong, 2)
+        if first.id != second.id and collide(marked.wrong[first], marked.wrong[second])
+    ]

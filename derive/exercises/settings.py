@@ -1,0 +1,100 @@
+"""Believable stories, with names, units and plausible ranges, for generated problems."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from math import ceil, floor
+from pathlib import Path
+from string import ascii_uppercase
+
+from derive.fields import Fields, read_toml
+from derive.models.problem import Words
+
+_LEAST_STEPS = 10
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A variable whose values are multiples of `step` from `low` to `high`."""
+
+    name: str
+    unit: str
+    low: Fraction
+    high: Fraction
+    step: Fraction
+
+    @property
+    def ticks(self) -> range:
+        """Its values, counted in steps."""
+        return range(ceil(self.low / self.step), floor(self.high / self.step) + 1)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`slopes` are the least and greatest plausible slope, and have one sign."""
+
+    name: str
+    story: str
+    group: str
+    levels: tuple[str, ...]
+    x: Scale
+    y: Scale
+    slopes: tuple[Fraction, Fraction]
+
+    @staticmethod
+    def labels(count: int) -> tuple[str, ...]:
+        return tuple(ascii_uppercase[:count])
+
+    def words(self, groups: int) -> Words:
+        return Words(
+            story=self.story,
+            x=self.x.name,
+            y=self.y.name,
+            group=self.group,
+            x_unit=self.x.unit,
+            y_unit=self.y.unit,
+            descriptions=dict(zip(self.labels(groups), self.levels, strict=False)),
+        )
+
+
+def _ends(fields: Fields, key: str) -> tuple[Fraction, Fraction]:
+    ends = [Fraction(end) for end in fields.numbers(key)]
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise fields.error(key, "must be a least and a greatest value, such as [1, 12]")
+    return ends[0], ends[1]
+
+
+def _scale(fields: Fields) -> Scale:
+    step = Fraction(fields.number("step")) if "step" in fields else Fraction(1)
+    low, high = _ends(fields, "range")
+    if step <= 0 or not _LEAST_STEPS <= (high - low) / step <= 10_000:
+        raise fields.error("step", f"must divide the range into {_LEAST_STEPS} to 10,000 steps")
+    return Scale(fields.text("name"), fields.text("unit", ""), low, high, step)
+
+
+def read_settings(holder: Fields) -> dict[str, Setting]:
+    """The [[setting]] tables of a spec or a settings file."""
+    settings = {}
+    for fields in holder.tables(
+        "setting", ("name", "story", "group", "levels", "x", "y", "slopes")
+    ):
+        x, y = (_scale(fields.table(key, ("name", "unit", "range", "step"))) for key in "xy")
+        slopes, levels = _ends(fields, "slopes"), tuple(fields.texts("levels"))
+        if slopes[0] * slopes[1] <= 0:
+            raise fields.error("slopes", "must both be positive or both be negative")
+        if len(levels) < 2:
+            raise fields.error("levels", "must describe at least two groups")
+        name = fields.text("name")
+        settings[name] = Setting(
+            name, fields.text("story"), fields.text("group"), levels, x, y, slopes
+        )
+    return settings
+
+
+def read_settings_file(path: Path) -> dict[str, Setting]:
+    return read_settings(Fields(read_toml(path), str(path), ("setting",)))
+
+
+@cache
+def built_in_settings() -> dict[str, Setting]:
+    return read_settings_file(Path(__file__).with_name("settings.toml"))
