@@ -7,13 +7,19 @@ from decimal import Decimal
 from derive.errors import InputError
 from derive.tables import limits
 
+# Starts a cell that was a number, not text, in its workbook or frame, so that its point is never
+# in doubt. Python counts this character as a space, so it goes when the cell is stripped.
+TYPED = "\x1f"
 # Case matters for labels: Na is sodium, and "None" is a treatment.
 MISSING_LABELS = frozenset(
     {"", ".", "NA", "N/A", "n/a", "#N/A", "#NA", "#NV", "<NA>", "NaN", "nan", "NULL", "\\N"}
 )
-_MISSING_NUMBERS = {text.casefold() for text in MISSING_LABELS} | {"none", "n.a.", "-", "–", "—"}
+# A dash and "none" are not here, since they can also mean zero.
+_MISSING_NUMBERS = {text.casefold() for text in MISSING_LABELS} | {"n.a.", "-nan"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
-_NUMBER_SPELLINGS = _INVISIBLE | str.maketrans("−–\u00a0\u2009\u202f’", "--   '")
+_NUMBER_SPELLINGS = _INVISIBLE | str.maketrans(
+    "０１２３４５６７８９．－−–\u00a0\u2009\u202f’", "0123456789.---   '"
+)
 _LONGEST_QUOTED = 40
 
 
@@ -32,10 +38,10 @@ _PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
 def readings(text: str) -> dict[str, Decimal]:
     """The text's value under each decimal mark that makes it a number."""
-    text = text.translate(_NUMBER_SPELLINGS).strip()
+    spelt = text.translate(_NUMBER_SPELLINGS).strip()
     found = {}
-    for mark, pattern in _PATTERNS.items():
-        match = pattern.fullmatch(text)
+    for mark in "." if text.startswith(TYPED) else ".,":
+        match = _PATTERNS[mark].fullmatch(spelt)
         if match and not (match["gap"] and match["power"]):
             whole = "".join(filter(str.isdigit, match["whole"]))
             part, power = match["part"] or "", match["power"] or 0
@@ -49,6 +55,11 @@ def is_ambiguous(values: dict[str, Decimal]) -> bool:
 
 def is_missing_number(text: str) -> bool:
     return tidy(text).casefold() in _MISSING_NUMBERS
+
+
+def is_numeric(text: str) -> bool:
+    """Whether the cell can stand in a column of numbers."""
+    return bool(readings(text)) or is_missing_number(text)
 
 
 def number(text: str, place: str = "") -> Decimal:

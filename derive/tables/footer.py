@@ -1,28 +1,29 @@
 """Telling the notes and totals under a table from its data."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import islice
 
 from derive.errors import InputError
-from derive.tables import cells
-from derive.tables.column import Column
+from derive.tables import cells, limits
+from derive.tables.column import PackedColumn
 from derive.tables.header import Row, filled
 
 _SEARCHED_ROWS = 30
 _SAMPLED_ROWS = 200
+_MOST_SUMMED = 5000
 _FEWEST_SUMMED = 4
 _NOTE = re.compile(
-    r"(#+|\*+|†|//)\s|\*+[^\W\d_]+ |(notes?|sources?|n\.?b\.?|quelle|fuente|fonte) ?:", re.I
+    r"(#+|\*+|†|//)\s|\*+[^\W\d_]+ |(notes?|sources?|n\.?b\.?|quelle|fuente|fonte|total) ?:", re.I
 )
 _TOTAL = re.compile(
-    r"((grand|overall|column) )?"
+    r"((grand|overall|column|class) |sub-?)?"
     r"(totals?|totale|totaal|sums?|summe|somme|suma|gesamt|means?|averages?|avg|mittelwert|moyenne)"
     r"( \(.*\))? ?[:.=]?",
     re.I,
 )
-# These are people's names too, so they count only after a total or an empty row.
+# Some of these are people's names too, so they count only after a total or an empty row.
 _STATISTIC = re.compile(
     r"(n|count|median|min(imum)?|max(imum)?|s\.?[de]|var(iance)?|st(an)?d(ard)?\.? ?(dev|err)\w*)"
     r" ?[:.=]?",
@@ -31,97 +32,127 @@ _STATISTIC = re.compile(
 
 
 class Footer:
-    """The last rows of some columns, judged against the rows above them."""
+    """The last rows of a table, each judged against the rows above it."""
 
-    def __init__(self, columns: Sequence[Column], row_numbers: Sequence[int], source: str) -> None:
+    def __init__(
+        self, columns: Sequence[PackedColumn], row_numbers: Sequence[int], source: str
+    ) -> None:
         self._columns, self._row_numbers, self._source = columns, row_numbers, source
-        count = min(_SEARCHED_ROWS, len(row_numbers) - 1)
-        last_first = zip(
-            *(islice(reversed(column), max(0, count)) for column in columns), strict=True
-        )
-        indices = range(len(row_numbers) - 1, 0, -1)
-        self._rows: dict[int, Row] = dict(zip(indices, last_first, strict=False))
+        upwards = range(len(row_numbers) - 1, 0, -1)[:_SEARCHED_ROWS]
+        rows = zip(*map(reversed, columns), strict=True)
+        self._rows: dict[int, Row] = dict(zip(upwards, rows, strict=False))
 
     def rows(self) -> list[tuple[int, str]]:
         """The number and the text of each row that is not data."""
-        start = len(self._row_numbers)
+        start = end = len(self._row_numbers)
         for index, row in self._rows.items():
             if self._is_total(index) or self._is_note(index):
                 start = index
-            elif not self._may_follow(row):
+            elif not _may_continue_footer(row):
+                self._refuse_unnamed_total(index)
                 break
-        return [
-            (self._row_numbers[index], " ".join(filled(self._rows[index])))
-            for index in range(start, len(self._row_numbers))
-        ]
-
-    def _follows_gap(self, index: int) -> bool:
-        return self._row_numbers[index] > self._row_numbers[index - 1] + 1
-
-    def _above(self, index: int, position: int) -> list[str]:
-        return self._columns[position].first(min(index, _SAMPLED_ROWS))
-
-    def _may_follow(self, row: Row) -> bool:
-        """Whether the row belongs to the footer if one starts above it."""
-        first, *others = filled(row)
-        return bool(_STATISTIC.fullmatch(first)) or (not others and " " in first)
+        return [(self._row_numbers[i], " ".join(filled(self._rows[i]))) for i in range(start, end)]
 
     def _is_note(self, index: int) -> bool:
-        position, text = _words(self._rows[index])[0] if _words(self._rows[index]) else (0, "")
-        texts = filled(self._rows[index])
-        if text != texts[0]:
-            return False
-        above = filled(self._above(index, position))
+        """Whether the row starts as notes do, or is wordier than its column."""
+        row = self._rows[index]
+        position, text = _first_cell(row)
+        above = self._sample(position, index)
         if _NOTE.match(text):
-            return not above or not _NOTE.match(above[0])
-        if len(texts) > 1 and not (self._follows_gap(index) and len(texts) < len(self._columns)):
+            return not any(map(_NOTE.match, above[:1]))
+        if len(filled(row)) > 1 or cells.readings(text):
             return False
-        longest = max((len(cell.split()) for cell in above), default=0)
-        # A longer name in a roster is no sentence.
-        margin = 0 if longest <= 1 and len(self._columns) > 1 else 3
+        longest = max((len(cell.split()) for cell in above), default=1)
+        margin = 3 if longest > 1 or len(self._columns) == 1 else 0  # as a roster's names vary
         if not self._follows_gap(index) and not all(map(cells.readings, above)):
             margin += 2
-        return len(text.split()) > max(1, longest) + margin
+        return len(text.split()) > longest + margin
 
     def _is_total(self, index: int) -> bool:
         row = self._rows[index]
         words = _words(row)
-        if len(words) != 1 or len(filled(row)) < 2:
+        if not words or len(row) == 1:
             return False
         position, word = words[0]
         is_set_off = self._follows_gap(index) and _STATISTIC.fullmatch(word)
         if not (_TOTAL.fullmatch(word) or is_set_off):
             return False
-        above = {cell.strip().casefold() for cell in set(islice(self._columns[position], index))}
+        is_first = position == _first_cell(row)[0]
+        above = [cell.strip().casefold() for cell in islice(self._columns[position], index)]
+        self._refuse_subtotals(index, word.casefold(), above)
+        others = (cell for cell in above[:_SAMPLED_ROWS] if not _TOTAL.fullmatch(cell))
+        if is_first and not _words(list(others)) and word.casefold() != above[0]:
+            return True
         if word.casefold() in above:  # a group, as in Low, Average, High
             return False
-        if any(cell.endswith((" total", "subtotal")) for cell in above):
-            raise InputError("has subtotals among its rows; remove them", self._source)
-        return word == filled(row)[0] or any(self._sums(index))
+        return (is_first and len(words) == 1) or any(self._summaries(0, index))
 
-    def _sums(self, index: int) -> list[bool]:
-        """For each number in the row, whether it is the sum or the mean of those above it."""
+    def _refuse_subtotals(self, index: int, word: str, above: list[str]) -> None:
+        has_subtotals = any(cell.endswith(" total") for cell in above)
+        if word in above and "average" not in word:
+            since = above[::-1].index(word)
+            summaries = self._summaries(index - since, index) if since > 1 else []
+            has_subtotals = bool(summaries) and all(summaries)
+        if has_subtotals:
+            raise InputError("ends a table with subtotals; remove those rows", self._place(index))
+
+    def _refuse_unnamed_total(self, index: int) -> None:
+        row = self._rows[index]
+        numbered = [position for position, cell in enumerate(row) if cells.readings(cell)]
+        if not numbered or not _FEWEST_SUMMED <= index <= _MOST_SUMMED:
+            return
+        for position in numbered:
+            values = _values(islice(self._columns[position], index))
+            # Small counts add up to one another by chance.
+            if len(set(values)) < _FEWEST_SUMMED or [sum(values)] != _values([row[position]]):
+                return
+        if len(numbered) > 1 or not _words(row) or self._follows_gap(index):
+            raise InputError(
+                "holds the sums of the rows above; remove it if it is a total, or move it up if "
+                "it is data",
+                self._place(index),
+            )
+
+    def _summaries(self, start: int, index: int) -> list[bool]:
+        """For each number in a row, whether it is the sum or the mean of the rows from `start`."""
         return [
-            _summarises(value, islice(column, index))
+            _summarises(value, _values(islice(column, start, index)))
             for column, cell in zip(self._columns, self._rows[index], strict=True)
-            if (value := _value(cell)) is not None
+            for value in _values([cell])
         ]
+
+    def _follows_gap(self, index: int) -> bool:
+        return self._row_numbers[index] > self._row_numbers[index - 1] + 1
+
+    def _sample(self, position: int, index: int) -> list[str]:
+        return filled(self._columns[position].first(min(index, _SAMPLED_ROWS)))
+
+    def _place(self, index: int) -> str:
+        return f"{self._source}, row {self._row_numbers[index]}"
+
+
+def _may_continue_footer(row: Row) -> bool:
+    """Whether the row belongs to the footer if one starts above it."""
+    first, *others = filled(row)
+    return bool(_STATISTIC.fullmatch(first)) or (not others and len(row) > 1 and " " in first)
+
+
+def _first_cell(row: Row) -> tuple[int, str]:
+    return next((position, cell.strip()) for position, cell in enumerate(row) if cell.strip())
 
 
 def _words(row: Row) -> list[tuple[int, str]]:
     """The position and the text of each cell that is neither a number nor missing."""
-    return [
-        (position, cell.strip())
-        for position, cell in enumerate(row)
-        if not cells.readings(cell) and not cells.is_missing_number(cell)
-    ]
+    return [(i, cell.strip()) for i, cell in enumerate(row) if not cells.is_numeric(cell)]
 
 
-def _value(cell: str) -> Decimal | None:
-    return next(iter(cells.readings(cell).values()), None)
+def _values(texts: Iterable[str]) -> list[Decimal]:
+    """The numbers among the cells, near enough to add up: no decimal mark is settled yet."""
+    values = (next(iter(found.values())) for found in map(cells.readings, texts) if found)
+    return [value for value in values if abs(value.adjusted()) <= limits.EXPONENT]
 
 
-def _summarises(value: Decimal, above: "islice[str]") -> bool:
-    values = [number for cell in above if (number := _value(cell)) is not None]
+def _summarises(value: Decimal, values: Sequence[Decimal]) -> bool:
     total = sum(values, Decimal(0))
-    return bool(values) and value in (total, total / len(values))
+    rounding = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)
+    return bool(values) and min(abs(value - total), abs(value - total / len(values))) <= rounding

@@ -1,17 +1,16 @@
 """Tables from data frames, dicts and arrays, without importing their libraries."""
 
-from collections.abc import Iterable, Mapping, Set
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import islice
 from typing import Any
 
 from derive.errors import InputError
 from derive.tables import limits
-from derive.tables.cells import tidy
+from derive.tables.cells import TYPED, tidy
 from derive.tables.column import BATCH, SEPARATOR, Column
 from derive.tables.numeric import Notation
 from derive.tables.table import Table
+from derive.tables.writing import as_text
 
 _SOURCE = "the data"
 _MISSING_TYPES = {"NoneType", "NAType", "NaTType", "MaskedConstant"}
@@ -27,15 +26,18 @@ def as_table(data: object) -> Table:
         listed = ", ".join(f"'{name}' has {len(values)}" for name, values in named)
         raise InputError(f"the columns differ in length: {listed}", _SOURCE)
     rows = max(lengths, default=0)
-    limits.check_shape(rows, len(named), _SOURCE)
+    limits.check(rows, limits.ROWS, "rows", _SOURCE)
     header = [tidy(str(name)) for name, _ in named]
-    columns = [_column(values) for _, values in named]
-    return Table(_SOURCE, header, columns, range(1, rows + 1), Notation(native=True))
+    columns = [_FrameColumn(values) for _, values in named]
+    return Table(_SOURCE, header, columns, range(1, rows + 1), Notation())
 
 
 def _named_columns(data: Any) -> list[tuple[object, Any]]:
-    if isinstance(data, Mapping) or (hasattr(data, "columns") and hasattr(data, "items")):
+    if isinstance(data, Mapping):
         return list(data.items())
+    if hasattr(data, "columns") and hasattr(data, "reset_index"):
+        levels = [name for name in data.index.names if name is not None and name not in data]
+        return list((data.reset_index(levels) if levels else data).items())
     if hasattr(data, "get_columns"):
         return [(series.name, series) for series in data.get_columns()]
     if names := getattr(getattr(data, "dtype", None), "names", None):
@@ -57,12 +59,16 @@ def _length(name: object, values: Any) -> int:
     return len(values)
 
 
-def _column(values: Any) -> Column:
-    column = Column()
-    texts = map(_text, _scalars(values))
-    while batch := list(islice(texts, BATCH)):
-        column.extend(batch)
-    return column
+class _FrameColumn(Column):
+    """Turned into text only when it is read, since a frame may have many other columns."""
+
+    def __init__(self, values: Any) -> None:
+        self._values = values
+
+    def batches(self) -> Iterator[list[str]]:
+        texts = map(_text, _scalars(self._values))
+        while batch := list(islice(texts, BATCH)):
+            yield batch
 
 
 def _scalars(values: Any) -> Iterable[object]:
@@ -78,11 +84,9 @@ def _scalars(values: Any) -> Iterable[object]:
 
 def _text(value: object) -> str:
     if type(value) in (float, int):
-        return repr(value)
-    if type(value).__name__ in _MISSING_TYPES:
-        return ""
+        return f"{TYPED}{value}"
     if isinstance(value, bytes):
         value = value.decode(errors="backslashreplace")
-    elif isinstance(value, Fraction):
-        value = Decimal(value.numerator) / value.denominator
-    return str(value).replace(SEPARATOR, "")
+    if isinstance(value, str):
+        return value.replace(SEPARATOR, "")
+    return "" if type(value).__name__ in _MISSING_TYPES else TYPED + as_text(value)

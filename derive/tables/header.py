@@ -1,6 +1,7 @@
 """Finding the header among a table's first rows."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from derive.tables import cells
 
@@ -13,41 +14,50 @@ def filled(row: Row) -> list[str]:
     return [text for cell in row if (text := cell.strip())]
 
 
-def best_match(rows: Sequence[Row], expect: Sequence[str]) -> tuple[int, int]:
-    """The most expected names that any row has, and the first such row's index."""
+class Match(NamedTuple):
+    """How many expected names a row has, how many filled cells, and which row it is."""
+
+    names: int
+    width: int
+    row: int
+
+
+def best_match(rows: Sequence[Row], expect: Sequence[str]) -> Match:
+    """The row with the most expected names; of those, the first of the widest."""
     wanted = set(map(cells.name_key, expect))
-    best, best_index = 0, 0
-    for index, row in enumerate(rows):
-        if best == len(wanted):
+    best = Match(0, 0, 0)
+    for index, texts in enumerate(map(filled, rows if wanted else ())):
+        match = Match(len(wanted.intersection(map(cells.name_key, texts))), len(texts), index)
+        if match.names and match[:2] > best[:2]:
+            best = match
+        if best.names == len(wanted) > 1:
             break
-        count = len(wanted.intersection(map(cells.name_key, filled(row))))
-        if count > best:
-            best, best_index = count, index
-    return best, best_index
+    return best
 
 
 def header_index(rows: Sequence[Row], expect: Sequence[str]) -> int:
-    """The row with the expected names, or else the first that is wider than a title."""
-    by_shape = _first_wide_row(rows)
-    count, index = best_match(rows, expect)
-    # One name in a row of numbers, or alone above a wider table, is a coincidence.
-    is_doubtful = count == 1 and index != by_shape and not _is_names(rows[index], rows[by_shape])
-    return index if count and not is_doubtful else by_shape
+    """The row with the expected names, or else the one that looks like a header."""
+    match, by_shape = best_match(rows, expect), _index_by_shape(rows)
+    # One name among numbers, or alone above a wider table, is a coincidence.
+    is_lone = match.width == 1 < len(filled(rows[by_shape]))
+    if match.names > 1 or (match.names and _is_names(rows[match.row]) and not is_lone):
+        return match.row
+    return by_shape
 
 
-def _is_names(row: Row, rival: Row) -> bool:
-    names = filled(row)
-    return not any(map(cells.readings, names)) and len(names) >= min(2, len(filled(rival)))
-
-
-def _first_wide_row(rows: Sequence[Row]) -> int:
+def _index_by_shape(rows: Sequence[Row]) -> int:
+    """The first row as wide as the table, or the names just above it if it holds numbers."""
     widths = [len(filled(row)) for row in rows]
-    usual = sorted(filter(None, widths))[sum(map(bool, widths)) // 2]
-    # R leaves its column of row names without a name.
-    least = usual - 1 if usual > 2 else usual
-    index = next(index for index, width in enumerate(widths) if width >= least)
-    below = next((i for i in range(index + 1, len(rows)) if widths[i]), index)
-    is_title = widths[index] < widths[below] and (
-        below > index + 1 or _is_names(rows[below], rows[index])
-    )
-    return below if is_title else index
+    ranked = sorted(filter(None, widths))
+    usual = ranked[len(ranked) // 2]
+    first = next(index for index, width in enumerate(widths) if width >= usual)
+    for index in range(first, -1, -1):
+        if not widths[index] or 2 * widths[index] < usual:
+            break
+        if _is_names(rows[index]):
+            return index
+    return first
+
+
+def _is_names(row: Row) -> bool:
+    return not any(map(cells.readings, row))

@@ -5,29 +5,30 @@ from decimal import Decimal
 
 from derive.tables import cells
 from derive.tables.column import CellError, Column
+from derive.tables.writing import unguarded
 
-_CODE = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
+# With a comma before exactly three digits, 1,000 is no way to write the code 1.
+_CODE = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?")
 _ZERO_DECIMALS = re.compile(r"[.,]0+$")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 def read_labels(column: Column) -> list[str | None]:
     """Spellings that differ in spaces, Unicode form or a number's zeros take the first one."""
-    labels: dict[str, str | None] = {}
-    firsts: dict[str | Decimal, tuple[str, str]] = {}
-    for text in column.distinct():
-        label = cells.tidy(text)
+    codes: dict[Decimal, str] = {}
+    names: dict[str, tuple[str, str]] = {}
+
+    def label_of(text: str) -> str | None:
+        label = unguarded(cells.tidy(text))
         if label in cells.MISSING_LABELS:
-            labels[text] = None
-        elif _CODE.fullmatch(label) and not _THOUSANDS.fullmatch(label):
-            value = Decimal(label.replace(",", "."))
-            labels[text] = firsts.setdefault(value, (text, _ZERO_DECIMALS.sub("", label)))[1]
-        else:
-            first_text, first = firsts.setdefault(cells.name_key(label), (text, label))
-            if first is not label and cells.unspaced(first) != cells.unspaced(label):
-                raise CellError(_case_clash(first, label), first_text, text)
-            labels[text] = first
-    return list(map(labels.__getitem__, column))
+            return None
+        if _CODE.fullmatch(label):
+            return codes.setdefault(Decimal(label.replace(",", ".")), _ZERO_DECIMALS.sub("", label))
+        first_text, first = names.setdefault(cells.name_key(label), (text, label))
+        if first != label and cells.unspaced(first) != cells.unspaced(label):
+            raise CellError(_case_clash(first, label), first_text, text)
+        return first
+
+    return column.converted(lambda texts: ((t, label_of(t)) for t in dict.fromkeys(texts)))
 
 
 def _case_clash(first: str, second: str) -> str:

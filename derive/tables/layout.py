@@ -2,13 +2,13 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, compress, islice, zip_longest
+from dataclasses import dataclass
+from itertools import chain, compress, count, islice
 
 from derive.errors import InputError
 from derive.tables import limits
 from derive.tables.cells import quoted, tidy
-from derive.tables.column import BATCH, Column
+from derive.tables.column import BATCH, PackedColumn
 from derive.tables.footer import Footer
 from derive.tables.header import SEARCHED_ROWS, Row, filled, header_index
 from derive.tables.numeric import Notation
@@ -18,26 +18,31 @@ from derive.tables.writing import unguarded
 
 @dataclass(slots=True)
 class Grid:
-    """Every row from the first, empty ones too. With `row_names`, R may have written them."""
+    """Every row from the first, empty ones too.
+
+    With `row_names`, R may have written those with no cell in the header. With `spaced`, an empty
+    cell leaves no trace, so a short row cannot be read.
+    """
 
     source: str
     rows: Iterator[Row]
     notation: Notation
     row_names: bool = False
+    spaced: bool = False
 
 
 def arrange(grid: Grid, expect: Sequence[str]) -> Table:
     head = list(islice(grid.rows, SEARCHED_ROWS))
-    limits.check_shape(len(head), max(map(len, head), default=0), grid.source)
     if not any(map(filled, head)):
-        raise InputError(f"has no table in its first {SEARCHED_ROWS} rows", grid.source)
+        empty = "is empty" if len(head) < SEARCHED_ROWS else f"starts with {len(head)} empty rows"
+        raise InputError(empty, grid.source)
     index = header_index(head, expect)
     header = [unguarded(tidy(name)) for name in head[index]]
-    if grid.row_names and _has_row_names(len(header), head[index + 1 :]):
+    if grid.row_names and _has_row_names(len(header), head[index + 1 :], grid.spaced):
         header.insert(0, "")
-    body = _Body(grid.source, [Column() for _ in header], next_row=index + 2)
+    body = _Body(grid, len(header), first_row=index + 2)
     rows = chain(head[index + 1 :], grid.rows)
-    while batch := list(islice(rows, max(1, min(BATCH, 100 * BATCH // len(header))))):
+    while batch := list(islice(rows, BATCH)):
         body.add(batch)
     left_out = body.remove_footer()
     kept = [bool(name) or not c.is_blank() for name, c in zip(header, body.columns, strict=True)]
@@ -52,62 +57,74 @@ def arrange(grid: Grid, expect: Sequence[str]) -> Table:
     )
 
 
-def _has_row_names(width: int, rows: Sequence[Row]) -> bool:
+def _has_row_names(width: int, rows: Sequence[Row], spaced: bool) -> bool:
     """Whether each row starts with a name of its own, for which the header has no cell."""
     rows = [row for row in rows if len(filled(row)) > 1]
+    longer = sum(len(row) == width + 1 for row in rows)
     return (
-        all(len(row) == width + 1 for row in rows)
+        longer >= (len(rows) / 2 if spaced else len(rows))  # short spaced rows are refused later
         and any(row[-1].strip() for row in rows)
         and len({row[0] for row in rows}) == len(rows)
     )
 
 
-@dataclass(slots=True)
 class _Body:
     """The rows under the header, gathered into columns."""
 
-    source: str
-    columns: list[Column]
-    next_row: int
-    row_numbers: "array[int]" = field(default_factory=lambda: array("L"))
-    first_long_row: int | None = None
+    def __init__(self, grid: Grid, width: int, first_row: int) -> None:
+        self.columns = [PackedColumn() for _ in range(width)]
+        self.row_numbers = array("I")
+        self._grid, self._width, self._first_row = grid, width, first_row
+        self._rows_seen = 0
+        # The number and the length of the first row that does not fit the header.
+        self._misfit: tuple[int, int] | None = None
 
     def add(self, rows: list[Row]) -> None:
-        numbers: Sequence[int] = range(self.next_row, self.next_row + len(rows))
-        self.next_row += len(rows)
+        start = self._first_row + self._rows_seen
+        self._rows_seen += len(rows)
         contents = list(map(str.strip, map("".join, rows)))
-        if not all(contents):
-            rows, numbers = list(compress(rows, contents)), list(compress(numbers, contents))
+        numbers = list(compress(count(start), contents))
+        rows = list(compress(rows, contents))
         self.row_numbers.extend(numbers)
-        width = len(self.columns)
-        limits.check_shape(len(self.row_numbers), width, self.source)
-        if max(map(len, rows), default=0) > width:
-            rows = [self._cut(row, number) for row, number in zip(rows, numbers, strict=True)]
-        blank = ("",) * len(rows)
-        by_column = zip_longest(*rows, fillvalue="")
-        for column in self.columns:
-            column.extend(next(by_column, blank))
+        self._check_size()
+        if set(map(len, rows)) - {self._width} or max(map(len, contents)) > limits.CELL_LENGTH:
+            rows = list(map(self._fitted, rows, numbers))
+        for column, cells in zip(self.columns, zip(*rows, strict=True), strict=False):
+            column.extend(cells)
 
-    def _cut(self, row: Row, number: int) -> Row:
-        """The row at the header's width. A long one is an error unless it proves to be a note."""
-        last = len(self.columns) - 1
-        if not filled(row[last + 1 :]):
-            return row[: last + 1]
-        self.first_long_row = self.first_long_row or number
-        return [*row[:last], " ".join(row[last:])]
+    def _check_size(self) -> None:
+        limits.check(self._rows_seen, limits.ROWS, "rows", self._grid.source)
+        limits.check(len(self.row_numbers) * self._width, limits.CELLS, "cells", self._grid.source)
+
+    def _fitted(self, row: Row, number: int) -> Row:
+        """The row at the header's width. A misfit is an error unless it proves to be a note."""
+        longest = max(map(len, row))
+        limits.check(longest, limits.CELL_LENGTH, "characters in a cell", self._place(number))
+        is_long = bool(filled(row[self._width :]))
+        if is_long or (self._grid.spaced and len(row) < self._width):
+            self._misfit = self._misfit or (number, len(row))
+        if is_long:
+            return [*row[: self._width - 1], " ".join(row[self._width - 1 :])]
+        return [*row[: self._width], *[""] * (self._width - len(row))]
 
     def remove_footer(self) -> list[str]:
-        footer = Footer(self.columns, self.row_numbers, self.source).rows()
+        footer = Footer(self.columns, self.row_numbers, self._grid.source).rows()
         del self.row_numbers[len(self.row_numbers) - len(footer) :]
         for column in self.columns:
             column.drop_last(len(footer))
-        if self.first_long_row and self.first_long_row <= self.row_numbers[-1]:
-            raise InputError(
-                f"has more cells than the header's {len(self.columns)}; put quotes round any cell "
-                'that holds the separator, as in "2,5", or name the extra column',
-                f"{self.source}, row {self.first_long_row}",
-            )
+        if self._misfit and self._misfit[0] <= self.row_numbers[-1]:
+            raise self._misfit_error(*self._misfit)
         return [
             f"Row {number} ({quoted(text)}) is a note or a total, and was left out."
             for number, text in footer
         ]
+
+    def _misfit_error(self, number: int, length: int) -> InputError:
+        fix = 'put quotes round a cell that holds the separator, as in "2,5", or name every column'
+        if length < self._width:
+            fix = "write NA for a missing value"
+        cause = f"has {length} cells where the header has {self._width}; {fix}"
+        return InputError(cause, self._place(number))
+
+    def _place(self, number: int) -> str:
+        return f"{self._grid.source}, row {number}"

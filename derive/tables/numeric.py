@@ -4,52 +4,45 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain, filterfalse
 
 from derive.errors import InputError
 from derive.tables import cells
-from derive.tables.column import BATCH, SEPARATOR, CellError, Column
+from derive.tables.column import SEPARATOR, CellError, Column
 
-# Below this, 1,234 among numbers such as 2.5 is more likely a slip than a thousand.
+# The decimal mark is judged from this many rows.
+_SAMPLED_ROWS = 1000
+# Among numbers below this, 1,234 is as likely a slip for 1.234 as a thousand.
 _NEAR_A_THOUSAND = 100
+_MARKED = re.compile(rf"\0[^\0{cells.TYPED}.,]*+[.,]")
 
 
 @dataclass(frozen=True, slots=True)
 class Notation:
-    """What is known of a table's decimal mark before its cells are read.
-
-    `stated` is the user's word and `usual` the custom of this kind of file. A `native` table,
-    such as a workbook, held real numbers, which are now written with a point.
-    """
+    """The decimal mark that the user `stated`, and the `usual` one in this kind of file."""
 
     stated: str | None = None
     usual: str = "."
-    native: bool = False
-
-
-def _unusual_cells(mark: str) -> re.Pattern[str]:
-    """Finds, in a packed batch, the cells that are not short plain decimals."""
-    plain = rf" ?-?[0-9]{{1,20}}+(?:[{mark}][0-9]{{1,20}}+)?+\0"
-    return re.compile(rf"\0(?!{plain})([^\0]*+)(?=\0)")
 
 
 class NumberReader:
+    """A cell such as 1,234 is settled by its column, or else by the table's other numbers."""
+
     def __init__(self, column: Column, table: Sequence[Column], notation: Notation) -> None:
         self._column, self._table, self._notation = column, table, notation
 
     def read(self) -> list[Decimal | None]:
         return self._column.converted(self._values)
 
-    def _values(self, texts: list[str]) -> dict[str, Decimal | None]:
+    def _values(self, texts: list[str]) -> Iterable[tuple[str, Decimal | None]]:
         """Plain decimals, nearly all of a large file, are converted without a Python call each."""
-        mark = self._mark or SEPARATOR
         packed = SEPARATOR.join(["", *texts, ""])
-        unusual = _unusual_cells(mark).findall(packed) if self._mark else texts
-        values = {text: self._value(text) for text in unusual}
-        plain = [text for text in texts if text not in values] if values else texts
-        pointed = plain if mark == "." else [text.replace(",", ".") for text in plain]
-        values.update(zip(plain, map(Decimal, pointed), strict=True))
-        return values
+        mark = self._mark if _MARKED.search(packed) else None
+        unusual = {text: self._value(text) for text in _unusual_cells(mark).findall(packed)}
+        plain = list(filterfalse(unusual.__contains__, texts)) if unusual else texts
+        pointed = [text.replace(",", ".") for text in plain] if mark == "," else plain
+        return chain(unusual.items(), zip(plain, map(Decimal, pointed), strict=True))
 
     def _value(self, text: str) -> Decimal | None:
         values = cells.readings(text)
@@ -64,70 +57,63 @@ class NumberReader:
 
     def _mark_of(self, text: str, values: dict[str, Decimal]) -> str:
         stated = self._notation.stated
-        if self._notation.native and "." in values and "," not in text:
-            return "."
-        if stated and stated not in values:
-            raise InputError(f"{cells.quoted(text)} is not a number with --decimal '{stated}'")
-        if stated or not cells.is_ambiguous(values):
-            return stated or next(iter(values))
-        mark = self._settled_mark
-        if not mark or (mark not in text and not self._may_hold_thousands):
-            raise InputError(
-                f"{cells.ambiguity(text)}; name the decimal mark with --decimal . or --decimal ,"
-            )
-        return mark
+        if stated and not text.startswith(cells.TYPED):
+            if stated not in values:
+                raise InputError(f"{cells.quoted(text)} is not a number with --decimal '{stated}'")
+            return stated
+        if not cells.is_ambiguous(values):
+            return next(iter(values))
+        if self._mark and (self._mark in text or self._may_hold_thousands):
+            return self._mark
+        raise InputError(
+            f"{cells.ambiguity(text)}; name the decimal mark with --decimal . or --decimal ,"
+        )
 
     @cached_property
     def _mark(self) -> str | None:
-        """The mark of the cells that need no second look."""
-        return "." if self._notation.native else self._notation.stated or self._settled_mark
+        """The column's decimal mark, or None if the signs conflict."""
+        if self._notation.stated:
+            return self._notation.stated
+        shown = {mark for mark, _ in self._telling} or self._table_marks or {self._notation.usual}
+        return min(shown) if len(shown) == 1 else None
 
     @cached_property
-    def _settled_mark(self) -> str | None:
-        shown = self._own_marks or self._table_marks
-        if self._notation.native:
-            shown = shown - {"."}
-        if not shown:
-            return self._notation.usual
-        return next(iter(shown)) if len(shown) == 1 else None
-
-    @cached_property
-    def _own_marks(self) -> set[str]:
-        return _marks_shown(self._sample(self._column))
+    def _telling(self) -> list[tuple[str, Decimal]]:
+        return _telling_cells(_sample(self._column))
 
     @cached_property
     def _table_marks(self) -> set[str]:
-        samples = (self._sample(column) for column in self._table)
-        numeric = (sample for sample in samples if all(map(_is_numeric, sample)))
-        return {mark for sample in numeric for mark in _marks_shown(sample)}
+        numeric = (
+            texts for texts in map(_sample, self._table) if all(map(cells.is_numeric, texts))
+        )
+        return {mark for texts in numeric for mark, _ in _telling_cells(texts)}
 
     @cached_property
     def _may_hold_thousands(self) -> bool:
         """Whether the file, and not only custom, says that the other mark parts thousands."""
-        if self._notation.native:
-            return any(map(_shows_thousands, self._sample(self._column)))
-        if not self._own_marks:
-            return bool(self._table_marks)
-        certain = (cells.readings(text) for text in self._sample(self._column))
-        sizes = (abs(v) for found in certain if len(found) == 1 for v in found.values())
-        return max(sizes) >= _NEAR_A_THOUSAND
-
-    @staticmethod
-    def _sample(column: Column) -> set[str]:
-        return set(column.first(BATCH))
+        if self._telling:
+            return any(abs(value) >= _NEAR_A_THOUSAND for _, value in self._telling)
+        return self._table_marks == {self._notation.usual}
 
 
-def _marks_shown(texts: Iterable[str]) -> set[str]:
-    """The decimal marks of the cells that can be read in only one way."""
-    return {mark for found in map(cells.readings, texts) if len(found) == 1 for mark in found}
+@cache
+def _unusual_cells(mark: str | None) -> re.Pattern[str]:
+    """Finds the cells of a packed batch that are not short plain decimals."""
+    digits = "[0-9]{1,20}+"
+    written = f"-?{digits}(?:[{mark}]{digits})?+" if mark else f"-?{digits}"
+    typed = rf"{cells.TYPED}-?{digits}(?:\.{digits})?+"
+    return re.compile(rf"\0(?!{written}\0|{typed}\0)([^\0]*+)(?=\0)")
 
 
-def _shows_thousands(text: str) -> bool:
-    return "," in text and list(cells.readings(text)) == ["."]
+def _sample(column: Column) -> set[str]:
+    return {text for text in column.first(_SAMPLED_ROWS) if not text.startswith(cells.TYPED)}
 
 
-def _is_numeric(text: str) -> bool:
-    return bool(cells.readings(text)) or cells.is_missing_number(text)
+def _telling_cells(texts: Iterable[str]) -> list[tuple[str, Decimal]]:
+    """The decimal mark and the value of each cell that only one mark makes a number."""
+    return [
+        item for found in map(cells.readings, texts) if len(found) == 1 for item in found.items()
+    ]
 
 
 def _not_a_number(text: str) -> str:

@@ -89,4 +89,4 @@ class Table:
 
 
 def _texts(column: Column) -> list[str]:
-    return column.converted(lambda texts: {text: unguarded(text.strip()) for text in texts})
+    return column.converted(lambda texts: ((text, unguarded(text.strip())) for text in texts))

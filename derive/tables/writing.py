@@ -21,12 +21,15 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return output.getvalue().encode("utf-8-sig")
 
 
+def as_text(value: object) -> str:
+    """A fraction is written as a decimal, since a spreadsheet takes 9/4 for a date."""
+    if isinstance(value, Fraction):
+        return f"{Decimal(value.numerator) / value.denominator:f}"
+    return "" if value is None else str(value)
+
+
 def _cell(value: object) -> str:
-    if isinstance(value, Fraction):  # a spreadsheet takes 9/4 for a date
-        value = Decimal(value.numerator) / value.denominator
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    text = "" if value is None else str(value)
+    text = as_text(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
