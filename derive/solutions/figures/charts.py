@@ -59,18 +59,22 @@ def _lines(plot: plots.LinesPlot) -> Chart:
             legend.append((one.label, Stroke((), (), style)))
         panels = [Panel(drawn)]
     if any(one.lower is not None for one in series):
-        legend.append((plot.band_label, Area((), (), marks.ANY_BAND)))
+        is_one_colour = len(series) == 1 or len(panels) > 1
+        band = marks.band_style(0, 1) if is_one_colour else marks.ANY_BAND
+        legend.append((plot.band_label, Area((), (), band)))
     notes += _cut_note(len(series), len(plot.series), "groups")
     return _fitted(panels, plot.x_label, plot.y_label, legend, notes)
 
 
 def _group_marks(one: Series, cloud: _Cloud, group: int, groups: int, crowded: bool) -> list[Mark]:
-    drawn: list[Mark] = []
+    drawn: list[Stroke | Area] = []
     if one.lower is not None and one.upper is not None:
         drawn.append(_band(one.xs, (one.lower, one.upper), marks.band_style(group, groups)))
     drawn.append(Stroke(*cloud, marks.point_style(group, crowded)))
+    if len(cloud[0]) > _CROWDED:
+        drawn.append(Stroke(one.xs, one.ys, marks.HALO))
     drawn.append(Stroke(one.xs, one.ys, marks.line_style(group)))
-    return [mark for mark in drawn if isinstance(mark, Stroke | Area) and len(mark.xs)]
+    return [mark for mark in drawn if len(mark.xs)]
 
 
 def _band(xs: Floats, band: Band, style: Style) -> Area:
@@ -118,7 +122,7 @@ def _means(plot: plots.MeansPlot) -> Chart:
     drawn = []
     for position, (group, (_, values)) in enumerate(zip(groups, clouds, strict=True)):
         # The data stand beside the mean, where they cannot hide its interval.
-        jitter = [position - 0.08 - 0.2 * (i * _GOLDEN % 1) for i in range(len(values))]
+        jitter = [position - 0.1 - 0.2 * (i * _GOLDEN % 1) for i in range(len(values))]
         drawn += [Stroke(jitter, values, style), Stroke([position], [group.mean], marks.MEAN)]
         if group.interval is not None:
             drawn.append(Stroke([position, position], group.interval, marks.INTERVAL))

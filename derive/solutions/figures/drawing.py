@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 from matplotlib.text import Text
 from matplotlib.ticker import FixedFormatter, FixedLocator
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import ScaledTranslation
 
 from derive.documents.tree import ImageFormat
 from derive.solutions.figures import layout, lettering
@@ -29,6 +29,8 @@ from derive.solutions.figures.scales import Scale
 _PNG_DPI = 200
 _LABEL_GAP = 0.04
 _SETTINGS: dict[Any, Any] = {
+    # To read the backend's setting would import pyplot.
+    **{key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParams if key != "backend"},
     "axes.edgecolor": INK,
     "axes.labelsize": LABEL_SIZE,
     "axes.linewidth": 0.6,
@@ -43,11 +45,12 @@ _SETTINGS: dict[Any, Any] = {
     "svg.hashsalt": "derive",
     "text.hinting": "no_hinting",
     "text.parse_math": False,
-    **{
-        f"{axis}tick.major.{key}": value
-        for axis in "xy"
-        for key, value in [("size", 2.5), ("width", 0.6), ("pad", 2.5)]
-    },
+    "xtick.major.pad": 2.5,
+    "xtick.major.size": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.pad": 2.5,
+    "ytick.major.size": 2.5,
+    "ytick.major.width": 0.6,
 }
 # Dates and version numbers would make equal figures differ.
 _METADATA: dict[ImageFormat, dict[str, None]] = {
@@ -85,9 +88,8 @@ def _own_settings() -> Iterator[None]:
 
 
 def _changed_settings() -> dict[Any, Any]:
-    wanted = {**dict.copy(matplotlib.rcParamsDefault), **_SETTINGS}
-    current = dict.copy(matplotlib.rcParams)
-    return {k: v for k, v in wanted.items() if k != "backend" and current.get(k) != v}
+    """Only these are set, since matplotlib is slow to validate its hundreds of settings."""
+    return {key: value for key, value in _SETTINGS.items() if matplotlib.rcParams[key] != value}
 
 
 def _blank(panels: int) -> Figure:
@@ -161,14 +163,13 @@ def _artist(axes: Axes, mark: Mark) -> Artist:
             return Line2D(list(map(float, mark.xs)), list(map(float, mark.ys)), **mark.style)
         case Area():
             return Polygon(list(zip(mark.xs, mark.ys, strict=True)), **mark.style)
-        case Rule(x=None):
-            across = axes.get_yaxis_transform()
-            return Line2D([0, 1], [mark.y] * 2, transform=across, **mark.style)
         case Rule():
-            upwards = axes.get_xaxis_transform()
-            return Line2D([mark.x] * 2, [0, 1], transform=upwards, **mark.style)
+            if mark.x is None:
+                across = axes.get_yaxis_transform()
+                return Line2D([0, 1], [mark.y] * 2, transform=across, **mark.style)
+            return Line2D([mark.x] * 2, [0, 1], transform=axes.get_xaxis_transform(), **mark.style)
         case Tag():
-            beside = offset_copy(axes.transData, axes.figure, x=_LABEL_GAP)
+            beside = axes.transData + ScaledTranslation(_LABEL_GAP, 0, axes.figure.dpi_scale_trans)
             return Text(mark.x, mark.y, mark.text, va="center_baseline", transform=beside)
 
 

@@ -4,7 +4,7 @@ Margins come from the widths of the labels, which is far quicker than a layout e
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil
 
 from derive.solutions.figures import lettering, scales
@@ -16,8 +16,9 @@ from derive.solutions.figures.scales import Scale
 
 WIDTH = 6.2
 # In ems, as matplotlib takes them.
-KEY_LENGTH, KEY_GAP, LEGEND_COLUMN_GAP, LEGEND_ROW_GAP = 2.8, 0.6, 1.4, 0.35
+KEY_LENGTH, KEY_GAP, LEGEND_COLUMN_GAP, LEGEND_ROW_GAP = 2.6, 0.5, 1.1, 0.3
 TICK_ROOM = 0.08
+_EM = SMALL_SIZE / 72
 _TALLEST = 8.2
 _EDGE = 0.04
 _GAP = 0.07
@@ -54,6 +55,7 @@ class Key:
 
     entries: Sequence[tuple[str, Stroke | Area]]
     columns: int
+    width: float
     height: float
     left: float = 0.0
     top: float = 0.0
@@ -99,31 +101,33 @@ def _add_row(page: Page, charts: Sequence[Chart]) -> None:
     """Charts of equal width, with their panels level under the taller legend."""
     width = (WIDTH - 2 * _EDGE - _GUTTER * (len(charts) - 1)) / len(charts)
     grids = [_Grid(one, width) for one in charts]
-    keys = [_key(grid.chart.legend, width - grid.indent) for grid in grids]
-    top = page.height + max(key.height for key in keys) + _GAP
+    keys = [_key(one.legend, width) for one in charts]
+    top = page.height + (_GUTTER if page.frames else 0) + max(key.height for key in keys) + _GAP
     for index, (grid, key) in enumerate(zip(grids, keys, strict=True)):
         left = _EDGE + index * (width + _GUTTER)
         if key.entries:
-            key_top = top - _GAP - key.height
-            page.keys.append(Key(key.entries, key.columns, key.height, left + grid.indent, key_top))
+            key_left = left + min(grid.indent, width - key.width)
+            page.keys.append(replace(key, left=key_left, top=top - _GAP - key.height))
         page.height = max(page.height, grid.place(page, left, top) + _EDGE)
 
 
 def _key(entries: Sequence[tuple[str, Stroke | Area]], room: float) -> Key:
-    """The legend with the fewest rows that fits the room."""
-    em = SMALL_SIZE / 72
-    key_width = (KEY_LENGTH + KEY_GAP) * em
-    entries = [(lettering.fitted(text, SMALL_SIZE, room - key_width, 2), m) for text, m in entries]
-    for count in range(len(entries), 0, -1):
-        columns = _dealt([text for text, _ in entries], count)
-        texts = sum(lettering.width("\n".join(column), SMALL_SIZE) for column in columns)
-        if count == 1 or texts + count * key_width + (count - 1) * LEGEND_COLUMN_GAP * em <= room:
-            height = max(
-                lettering.height("\n".join(column), SMALL_SIZE) + len(column) * LEGEND_ROW_GAP * em
-                for column in columns
-            )
-            return Key(entries, count, height)
-    return Key((), 0, 0.0)
+    """The lowest legend that fits the room."""
+    text_room = room - (KEY_LENGTH + KEY_GAP) * _EM
+    entries = [(lettering.fitted(text, SMALL_SIZE, text_room, 2), mark) for text, mark in entries]
+    single, *wider = (_key_in(count, entries) for count in range(1, max(1, len(entries)) + 1))
+    return min([single, *(key for key in wider if key.width <= room)], key=lambda key: key.height)
+
+
+def _key_in(count: int, entries: Sequence[tuple[str, Stroke | Area]]) -> Key:
+    columns = _dealt([text for text, _ in entries], count)
+    texts = sum(lettering.width("\n".join(column), SMALL_SIZE) for column in columns)
+    gaps = count * (KEY_LENGTH + KEY_GAP) + (count - 1) * LEGEND_COLUMN_GAP
+    height = max(
+        lettering.height("\n".join(column), SMALL_SIZE) + len(column) * LEGEND_ROW_GAP * _EM
+        for column in columns
+    )
+    return Key(entries, count, texts + gaps * _EM, height)
 
 
 def _dealt(texts: Sequence[str], count: int) -> list[Sequence[str]]:

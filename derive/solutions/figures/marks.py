@@ -1,7 +1,7 @@
 """The marks that every kind of plot is made of, and how each looks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from derive.solutions.figures.plots import Floats
@@ -13,7 +13,7 @@ INK = "#222222"
 # Okabe and Ito's colours for colour-blind readers, with wine in place of their faint yellow.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", INK, "#CC79A7", "#E69F00", "#56B4E9", "#882255"]
 _DASHES = [(), (4, 1.6), (1, 1.2), (5, 1.3, 1, 1.3), (8, 2), (2, 2.6), (4, 1, 1, 1, 1, 1), (1, 2.8)]
-_MARKERS = "o^sDvPX*"
+_MARKERS = "o^XsvD*P"
 DISTINCT_GROUPS = len(_COLOURS)
 
 ZERO: Style = {"color": INK, "linewidth": 0.7, "zorder": 1.5}
@@ -36,6 +36,8 @@ CROSSING: Style = {
 }
 MEAN: Style = {"color": INK, "linestyle": "none", "marker": "D", "markersize": 4.5, "zorder": 4}
 INTERVAL: Style = {"color": INK, "linewidth": 1.4, "solid_capstyle": "butt", "zorder": 3}
+# Under a line, to part it from a crowd of points.
+HALO: Style = {"color": "white", "linewidth": 3.2, "zorder": 2.5}
 BAR: Style = {"facecolor": _COLOURS[0], "linewidth": 0}
 ANY_BAND: Style = {"facecolor": "#22222230", "linewidth": 0}
 
@@ -52,11 +54,11 @@ def line_style(group: int) -> Style:
 
 def point_style(group: int, crowded: bool) -> Style:
     """Filled and hollow markers take turns, which tells groups apart where shapes are small."""
-    colour = _COLOURS[group] + ("99" if crowded else "DD")
+    colour = _COLOURS[group] + ("A0" if crowded else "DD")
     return {
         "linestyle": "none",
         "marker": _MARKERS[group],
-        "markersize": (2.6 if crowded else 3.8) * (1.35 if _MARKERS[group] in "*PX" else 1),
+        "markersize": (2.9 if crowded else 3.8) * (1.35 if _MARKERS[group] in "*PX" else 1),
         "markeredgecolor": colour,
         "markeredgewidth": 0.7 if group % 2 else 0,
         "markerfacecolor": "none" if group % 2 else colour,
@@ -137,5 +139,5 @@ class Chart:
     x: Axis
     y: Axis
     legend: Sequence[tuple[str, Stroke | Area]] = ()
-    notes: Sequence[str] = field(default=())
+    notes: Sequence[str] = ()
     sketch: bool = False
