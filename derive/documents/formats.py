@@ -2,12 +2,21 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from derive.documents.options import Options, Output
 from derive.documents.tree import Document
 from derive.errors import unknown
 
-__all__ = ["FORMATS", "Options", "Output", "notebook_markdown", "write", "write_together"]
+__all__ = [
+    "FORMATS",
+    "Options",
+    "Output",
+    "join_pdfs",
+    "notebook_markdown",
+    "write",
+    "write_together",
+]
 
 _WRITERS = {
     "text": "terminal",
@@ -31,6 +40,13 @@ def write_together(documents: Sequence[Document], to: str, options: Options = _D
         raise unknown("format", to, FORMATS)
     output: Output = import_module(f"derive.documents.{_WRITERS[to]}").write(documents, options)
     return output
+
+
+def join_pdfs(files: Sequence[bytes | Path]) -> bytes:
+    """What `write_together` gives, in a fraction of the time, from PDFs already written."""
+    from derive.documents import print_file
+
+    return print_file.join_pdfs(files)
 
 
 def notebook_markdown(document: Document) -> str:

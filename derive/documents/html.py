@@ -13,7 +13,7 @@ from derive.documents.maths.breaking import Breaker, Group, Line, split
 from derive.documents.maths.mathml import mathml
 from derive.documents.maths.widths import maths_width
 from derive.documents.options import Options, Output
-from derive.documents.parts import data_address, frame, listing_lines, one_line, page
+from derive.documents.parts import data_address, fit_columns, frame, listing_lines, one_line, page
 from derive.documents.prose import inlines
 
 _BREAKER = Breaker(room=38)
@@ -96,8 +96,9 @@ class Html:
 
     def _steps(self, group: Group) -> str:
         lines = "\n".join(map(self._step, group.lines))
+        fit = _fit(group.width - group.column, _BREAKER.room - group.column)
         wide = " wide" if group.column > _WIDEST_PART / 2 else ""
-        return f'<div class="steps{wide}">\n{lines}\n</div>'
+        return f'<div class="steps{wide}"{fit}>\n{lines}\n</div>'
 
     def _step(self, line: Line) -> str:
         opening = '<math displaystyle="true">'
@@ -120,7 +121,8 @@ class Html:
         foot = f"<tfoot>{rows.pop()}</tfoot>" if table.totals and rows else ""
         plain = ' border="1" cellpadding="6" style="border-collapse:collapse"' if self.tex else ""
         body = f"<table{plain}>{head}<tbody>\n{''.join(rows)}</tbody>{foot}</table>"
-        return f'<div class="table">{body}</div>'
+        fit = _fit(fit_columns(table, _BREAKER.room)[1], _BREAKER.room)
+        return f'<div class="table"{fit}>{body}</div>'
 
     def _figure(self, figure: tree.Figure) -> str:
         source, size = escape_markup(self.address(figure)), f"width:{40 * figure.width:g}em"
@@ -141,6 +143,11 @@ class Html:
             rule = '<span class="blank"></span>'
             parts.append(f'<p class="answer">{escape(question.answer_line)} {rule}</p>')
         return '<div class="question">\n{}\n</div>'.format("\n".join(parts))
+
+
+def _fit(width: float, room: float) -> str:
+    """On a screen what is too wide scrolls. On paper it must shrink."""
+    return f' style="--fit:{room / width:.2f}"' if width > room else ""
 
 
 def _aside(text: str) -> str:
@@ -167,6 +174,6 @@ def _undelimited(text: str) -> str:
 
 
 def _aligned(group: Group) -> str:
-    rows = r" \\ ".join(_ALIGNER.rows(group))
+    rows = _ALIGNER.body(group, r" \\ ")
     latex = rf"\displaystyle \begin{{aligned}} {rows} \end{{aligned}}"
     return f'<p style="margin-left:1.5em;overflow-x:auto">{_delimited(latex)}</p>'

@@ -63,7 +63,7 @@ class _Latex:
             case tree.Paragraph():
                 return _inlines(block.content)
             case tree.Equations():
-                return self._groups(_aligner(self.room).breaker.groups(block.rows))
+                return "\n".join(map(self._group, _aligner(self.room).breaker.groups(block.rows)))
             case tree.Heading():
                 aside = rf"\hfill{{\normalsize\mdseries {escape(block.aside)}}}"
                 title = _inlines(block.content) + (aside if block.aside else "")
@@ -71,8 +71,7 @@ class _Latex:
             case tree.Question():
                 return _question(block)
             case tree.Display():
-                groups = _aligner(self.room).breaker.display(block.latex)
-                return self._groups(groups) if groups else self._display(block.latex)
+                return self._display(block.latex)
             case tree.Table():
                 return self._table(block)
             case tree.Together():
@@ -90,18 +89,18 @@ class _Latex:
                 return self._figure(block)
         assert_never(block)
 
-    def _groups(self, groups: Sequence[Group]) -> str:
-        displays = []
-        for group in groups:
-            body = " \\\\\n".join(_aligner(self.room).rows(group))
-            if group.width > self.room:
-                displays.append(_shrunk(_environment("aligned", body)))
-            else:
-                displays.append(_environment("align*", body))
-        return "\n".join(displays)
+    def _group(self, group: Group) -> str:
+        for line in group.lines:
+            if group.column + line.width > self.room:
+                room = self.room - group.column - line.indent
+                line.pieces = [_shrunk("{}" + line.right, room)]
+        return _environment("align*", _aligner(self.room).body(group))
 
     def _display(self, latex: str) -> str:
-        return _shrunk(latex) if maths_width(latex) > self.room else f"\\[\n{latex.strip()}\n\\]"
+        if groups := _aligner(self.room).breaker.display(latex):
+            return "\n".join(map(self._group, groups))
+        fitted = _shrunk(latex, self.room) if maths_width(latex) > self.room else latex
+        return f"\\[\n{fitted.strip()}\n\\]"
 
     def _table(self, table: tree.Table) -> str:
         wrapped, width = fit_columns(table, self.room)
@@ -136,8 +135,8 @@ def _environment(name: str, body: str, arguments: str = "") -> str:
     return f"\\begin{{{name}}}{arguments}\n{body}\n\\end{{{name}}}"
 
 
-def _shrunk(latex: str) -> str:
-    return f"\\[ \\derivefit{{\n{latex.strip()}\n}} \\]"
+def _shrunk(latex: str, ems: float) -> str:
+    return rf"\derivefit{{{ems:.1f}em}}{{{latex}}}"
 
 
 def _inlines(content: tree.Inlines) -> str:
@@ -162,7 +161,7 @@ def _row(cells: Sequence[tree.Inlines]) -> str:
 def _listing(text: str, columns: int) -> str:
     """Not `verbatim`, which its own text could end."""
     lines = [
-        r"\mbox{%s}" % escape(part).replace(" ", "~")
+        rf"\mbox{{{escape(part).replace(' ', '~')}}}"
         for line in listing_lines(text)
         for part in textwrap.wrap(line, columns, drop_whitespace=False) or [""]
     ]

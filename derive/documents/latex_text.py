@@ -26,27 +26,17 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩϵϕ",
-        r"""\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu
-        \xi \pi \rho \varsigma \sigma \tau \upsilon \varphi \chi \psi \omega \Gamma \Delta \Theta
-        \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega \epsilon \phi""".split(),
-        strict=True,
-    )
-)
-_SIGNS = dict(
-    zip(
-        "−≈≠≤≥∞√∑∂∈′⇒↔✓✗□⋅∓≡∼⊤",
-        r"""- \approx \ne \le \ge \infty \surd \Sigma \partial \in ' \Rightarrow \leftrightarrow
-        \checkmark \times \square \cdot \mp \equiv \sim \top""".split(),
-        strict=True,
-    )
-)
-_LIKE_LATIN = {
-    g: rf"\mathrm{{{x}}}" for g, x in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)
-} | {"ο": "o"}
-_AS_MATHS = _GREEK | _SIGNS | _LIKE_LATIN
+_COMMANDS = r"""
+    α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu
+    ν\nu ξ\xi οo π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi χ\chi ψ\psi ω\omega
+    ϵ\epsilon ϕ\phi Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
+    −- ′' ≈\approx ≠\ne ≤\le ≥\ge ∞\infty √\surd ∑\Sigma ∂\partial ∈\in ⇒\Rightarrow ⊤\top
+    ↔\leftrightarrow ✓\checkmark ✗\times □\square ⋅\cdot ∓\mp ≡\equiv ∼\sim ∗\ast ⋯\cdots
+"""
+_AS_MATHS = {pair[0]: pair[1:] for pair in _COMMANDS.split()} | {
+    greek: rf"\mathrm{{{latin}}}"
+    for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)
+}
 _ACCENTS = {
     "\u0301": "acute",
     "\u0302": "hat",
@@ -75,7 +65,7 @@ def _foreign(letters: str) -> str:
 
 
 def _as_maths(letters: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", letters)
+    base, *accents = list(unicodedata.normalize("NFD", letters))
     if letters in _AS_MATHS:
         return _AS_MATHS[letters]
     kind, _, code = unicodedata.decomposition(letters[0]).partition(" ")

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import typst
 
@@ -13,17 +15,21 @@ from derive.documents.tree import Document
 from derive.documents.typst_source import source
 from derive.errors import InputError
 
-# Anything beyond Latin-1, with the accents that follow it.
+# The built-in fonts have all of Latin-1.
 _UNUSUAL = re.compile(r"[^\x00-\xff\u200b]")
 
 
 def write(documents: Sequence[Document], options: Options) -> Output:
-    files = (_compile(source(document, options)) for document in documents)
     if len(documents) == 1:
-        return Output(next(files))
+        return Output(_compile(source(documents[0], options)))
     from derive.documents.print_file import join_pdfs
 
-    return Output(join_pdfs(files))
+    # Set as one document, a class would hold all its pages in memory at once.
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, f"{number}.pdf") for number in range(len(documents))]
+        for file, document in zip(files, documents, strict=True):
+            file.write_bytes(_compile(source(document, options)))
+        return Output(join_pdfs(files))
 
 
 @cache

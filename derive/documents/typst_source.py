@@ -6,6 +6,7 @@ Text is only ever written as a string, so nothing in it can be read as markup.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import assert_never
 
 from derive.algebra.latex import Equation
@@ -23,7 +24,7 @@ from derive.documents.prose import inlines
 _PAGE = 40
 _INDENT = 2
 _SIDES = {"l": "left", "c": "center", "r": "right"}
-_LONGEST_UNBROKEN_TABLE = 16
+_LONGEST_UNBROKEN_TABLE, _LONGEST_UNBROKEN_STEPS = 16, 4
 _BREAK_POINT = "\u200b"
 _LEADS_IN = tree.Equations | tree.Display | tree.Table | tree.Figure
 
@@ -43,7 +44,7 @@ class _Typst:
 
     def blocks(self, blocks: tree.Blocks) -> str:
         texts = list(map(self.block, blocks))
-        for place, (block, following) in enumerate(zip(blocks, blocks[1:], strict=False)):
+        for place, (block, following) in enumerate(pairwise(blocks)):
             if isinstance(block, tree.Paragraph) and isinstance(following, _LEADS_IN):
                 texts[place] = f"#lead-in[{texts[place]}]"
         return "\n\n".join(texts)
@@ -91,7 +92,10 @@ class _Typst:
                 lines[place] += f"#beside[{_reason(line.reason)}]"
             elif line.reason:
                 lines[place] = f"#under[{lines[place]}][{_reason(line.reason)}]"
-        return "#steps[" + "\n\n".join(lines) + "]"
+        is_long = len(lines) > _LONGEST_UNBROKEN_STEPS or any(
+            r"\begin" in it.right for it in group.lines
+        )
+        return f"#steps({_flag(is_long)})[" + "\n\n".join(lines) + "]"
 
     def _table(self, table: tree.Table) -> str:
         wrapped, width = fit_columns(table, self.room)
@@ -99,7 +103,7 @@ class _Typst:
         sides = _array(_SIDES[side] for side in table.align)
         rows = _array(_contents(row) for row in table.rows)
         settings = (
-            f"totals: {_flag(table.totals)}, size: {min(1, self.room / width):.3f}em, "
+            f"totals: {_flag(table.totals)}, size: {self.room / max(width, self.room):.3f}em, "
             f"long: {_flag(len(table.rows) > _LONGEST_UNBROKEN_TABLE or any(wrapped))}"
         )
         return f"#data({columns}, {sides}, {_contents(table.header)}, {rows}, {settings})"

@@ -7,7 +7,10 @@ import subprocess
 import zipfile
 from collections.abc import Sequence
 
-from derive.documents.markdown import Markdown
+from derive.documents.markdown import ALIGNER, Markdown
+from derive.documents.markdown_text import CODE, display
+from derive.documents.maths.breaking import Group
+from derive.documents.maths.widths import maths_width
 from derive.documents.options import Options, Output
 from derive.documents.parts import data_address, frame
 from derive.documents.tree import Document
@@ -20,18 +23,43 @@ _PAGE_BREAK = '\n```{=openxml}\n<w:p><w:r><w:br w:type="page"/></w:r></w:p>\n```
 _PAPER = {"a4": (11906, 16838), "letter": (12240, 15840)}
 _MARGIN, _LINE = 1361, 300
 _SECTION = re.compile(rb"<w:sectPr\b(?:[^>]*/>|.*?</w:sectPr>)", re.DOTALL)
+_SUMMAND = re.compile(
+    rf"\\[\\`]|{CODE}|"
+    r"(?P<sum>\\sum(?:[_^] ?(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w))* ?)"
+    r"\((?P<summand>(?:[^()$]|\([^()$]*\))*)\)",
+    re.DOTALL,
+)
 _ZIP_EPOCH = 315532800
 
 
 def write(documents: Sequence[Document], options: Options) -> Output:
-    markdown = Markdown(lambda figure: data_address(figure, "png"), _room, "word.md")
+    markdown = _ForWord(lambda figure: data_address(figure, "png"))
     text = _PAGE_BREAK.join(markdown.page(document, options) for document in documents)
-    return Output(_restyled(_convert(text), options))
+    return Output(_restyled(_convert(_SUMMAND.sub(_as_one_operand, text)), options))
 
 
-def _room(lines: int) -> str:
-    space = f'<w:spacing w:before="0" w:after="{(lines - 1) * _LINE}"/>'
-    return f"```{{=openxml}}\n<w:p><w:pPr><w:keepNext/>{space}</w:pPr></w:p>\n```"
+class _ForWord(Markdown):
+    frame_name = "word.md"
+
+    def group(self, group: Group) -> str:
+        """An equation for each line: Word cannot break an aligned one across pages."""
+        lines = []
+        for left, right in ALIGNER.rows(group, reason_column=False):
+            indent = "\u2002" * round(2 * (1 + group.column - maths_width(left)))
+            lines.append(display(rf"\text{{{indent}}} {left} {right}"))
+        return "\n\n".join(lines)
+
+    def room(self, lines: int) -> str:
+        space = f'<w:spacing w:before="0" w:after="{(lines - 1) * _LINE}"/>'
+        return f"```{{=openxml}}\n<w:p><w:pPr><w:keepNext/>{space}</w:pPr></w:p>\n```"
+
+    def choices(self, lettered: Sequence[str]) -> str:
+        return "\n\n".join(['::: {custom-style="Choice"}', *lettered, ":::"])
+
+
+def _as_one_operand(found: re.Match[str]) -> str:
+    """pandoc would take the opening bracket alone for what is summed."""
+    return rf"{found['sum']}\left({found['summand']}\right)" if found["sum"] else found[0]
 
 
 def _convert(markdown: str) -> bytes:
@@ -70,5 +98,6 @@ def _restyled(content: bytes, options: Options) -> bytes:
                 part = frame("word-styles.xml", options).encode()
             elif member.filename == "word/document.xml":
                 part = _SECTION.sub(section.encode(), part)
+                part = part.replace(b'<m:jc m:val="center"', b'<m:jc m:val="left"')
             styled.writestr(member, part)
     return file.getvalue()

@@ -7,7 +7,7 @@
 #let muted = luma(30%)
 #let accent = rgb("#1f3d63")
 #let hairline = 0.4pt + luma(45%)
-#let blank(width) = box(width: width, baseline: 2pt, line(length: 100%, stroke: hairline))
+#let blank(width) = box(width: width, height: 0pt, outset: (bottom: 2pt), stroke: (bottom: hairline))
 
 #set document(title: title, date: none)
 #set text(font: "New Computer Modern", size: 11pt, lang: "en", region: "gb")
@@ -15,10 +15,11 @@
 #set page(
   paper: "<< "us-letter" if paper == "letter" else "a4" >>",
   margin: (x: 24mm, top: 27mm, bottom: 24mm),
-  header: block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: hairline), {
+  header: block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: hairline), context {
     set text(size: 9pt, fill: muted)
     set par(leading: 0.35em)
-    let who = if student != "" { student } else if name-line [Name: #blank(11em)]
+    let asks-name = name-line and here().page() > 1
+    let who = if student != "" { student } else if asks-name [Name: #blank(11em)]
     let which = if variant != "" [Variant~#variant]
     grid(
       columns: (1fr, if student.len() + variant.len() > 40 { 1fr } else { auto }),
@@ -53,8 +54,9 @@
 ))
 
 // A step is a paragraph: its left side in a box, the rest, and its reason.
-#let steps(body) = block(width: 100%, inset: (left: 1.5em), above: 1.1em, below: 1.1em, {
-  set par(leading: 0.3em, spacing: 0.95em)
+#let steps(long, body) = block(width: 100%, breakable: long, inset: (left: 1.5em), spacing: 0.95em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  set par(leading: 0.35em, spacing: 0.7em)
   body
 })
 #let before(width, body) = box(width: width, align(right, box(width: 100em, align(right, body))))
@@ -62,7 +64,7 @@
 #let beside(body) = h(1fr) + reason(body)
 #let under(step, body) = block(width: 100%, breakable: false, {
   par(step)
-  block(width: 100%, above: 0.9em, inset: (left: 5em), align(right, reason(body)))
+  block(width: 100%, above: 0.5em, inset: (left: 5em), align(right, reason(body)))
 })
 #let fit(body) = box(layout(space => {
   let natural = measure(body).width

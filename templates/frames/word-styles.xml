@@ -14,6 +14,7 @@
 << paragraph("BodyText", "Body Text") >>
 << paragraph("FirstParagraph", "First Paragraph", '<w:spacing w:before="120"/>') >>
 << paragraph("Compact", "Compact", '<w:spacing w:before="40" w:after="40"/>') >>
+<< paragraph("Choice", "Choice", '<w:spacing w:before="40" w:after="40"/><w:ind w:left="420"/>') >>
 << paragraph("Title", "Title", "<w:keepNext/>", accent ~ '<w:sz w:val="38"/>') >>
 << paragraph("Subtitle", "Subtitle", "<w:keepNext/>", '<w:sz w:val="24"/>') >>
 << paragraph("Details", "Details", '<w:spacing w:after="280"/>', '<w:color w:val="4D4D4D"/><w:sz w:val="20"/>') >>

@@ -24,7 +24,7 @@ def is_beside(line: Line) -> bool:
     return reason_width(line.reason) + _GAP <= line.spare
 
 
-def indented(line: Line) -> str:
+def _indented(line: Line) -> str:
     # After the empty group, a leading + or - is spaced as an operation, not as a sign.
     joint = "{}" if line.indent > 1 and line.pieces[0][0] in "+-" else ""
     return f"{_INDENTS[line.indent]}{joint}{line.right}"
@@ -38,23 +38,28 @@ class Aligner:
     escape: Callable[[str], str]
     _texts: dict[str, str] = field(default_factory=dict)
 
-    def rows(self, group: Group) -> list[str]:
-        """Reasons stand in a column where all fit in one, else beside or under their steps."""
+    def rows(self, group: Group, reason_column: bool = True) -> list[tuple[str, str]]:
+        """What stands before and after each row's `&`.
+
+        Reasons stand in a column where all fit in one, else beside or under their steps.
+        """
         reasons = [reason_width(line.reason) for line in group.lines if line.reason]
-        in_column = reasons and group.width + _GAP + max(reasons) <= self.breaker.room
+        fit_in_column = reasons and group.width + _GAP + max(reasons) <= self.breaker.room
+        gap = "&&" if reason_column and fit_in_column else r"\qquad"
         rows = []
         for line in group.lines:
-            row = f"{line.left} &{indented(line)}" if line.left else f"&{indented(line)}"
-            if not line.reason:
-                rows.append(row)
-            elif in_column or is_beside(line):
-                gap = "&&" if in_column else r"\qquad"
-                rows.append(f"{row} {gap} {self._text(f'({line.reason})')}")
-            else:
-                room = self.breaker.room - group.column - _GAP
-                under = _wrapped(f"({line.reason})", room)
-                rows += [row, *(rf"&\qquad {self._text(part)}" for part in under)]
+            right = _indented(line)
+            if line.reason and is_beside(line):
+                right += f" {gap} {self._text(f'({line.reason})')}"
+            rows.append((line.left, right))
+            if line.reason and not is_beside(line):
+                under = _wrapped(f"({line.reason})", self.breaker.room - group.column - _GAP)
+                rows += [("", rf"\qquad {self._text(part)}") for part in under]
         return rows
+
+    def body(self, group: Group, row_end: str = " \\\\\n") -> str:
+        """The inside of an `aligned` or `align*` environment."""
+        return row_end.join([f"{left} &{right}".lstrip() for left, right in self.rows(group)])
 
     def _text(self, reason: str) -> str:
         if reason not in self._texts:

@@ -9,6 +9,10 @@ from derive.algebra.latex import Equation
 from derive.documents.maths.widths import maths_width
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\\.|\S")
+_ARGUMENT = r"\{(" + r"(?:[^{}]|\{" * 5 + r"[^{}]*" + r"\})*" * 5 + r")\}"
+_LEAD = r"((?:[-+=] ?|\\approx )*)"
+_FRACTION = re.compile(rf"{_LEAD}\\frac{_ARGUMENT}{_ARGUMENT}")
+_ROOT = re.compile(rf"{_LEAD}\\sqrt{_ARGUMENT}")
 _SIGNS = {"+", "-", r"\pm", r"\mp"}
 _TIMES = {r"\times", r"\cdot"}
 _RELATIONS = {"=", "<", ">", r"\approx", r"\le", r"\leq", r"\ge", r"\geq", r"\Rightarrow"}
@@ -16,6 +20,7 @@ _SPACES = {r"\quad", r"\qquad"}
 _BEFORE_A_SIGN = {"", "(", "[", ",", "^", "_"} | _SIGNS | _TIMES | _RELATIONS | _SPACES
 # Lower ranks are better places to break.
 _AT_SPACE, _AT_RELATION, _AT_SIGN, _AT_FACTOR, _IN_BRACKETS = range(5)
+_DEEPEST = _IN_BRACKETS + 2
 
 
 @dataclass(slots=True)
@@ -129,9 +134,10 @@ class Breaker:
                 lines[-1].width = depth * self.quad + self.measure("{}" + lines[-1].right)
 
     def _terms(self, latex: str, room: float, rank: int) -> Iterator[str]:
-        if rank > _IN_BRACKETS or self.measure(latex) <= room:
+        if rank > _DEEPEST or self.measure(latex) <= room:
             yield latex
         else:
+            latex = _on_one_level(latex) if rank == _AT_FACTOR else latex
             for term in split(latex, rank):
                 yield from self._terms(term, room, rank + 1)
 
@@ -153,6 +159,15 @@ def _opened(term: str) -> str:
     return re.sub(r"^\\q?quad\b\s*", "", term)
 
 
+def _on_one_level(term: str) -> str:
+    """A lone fraction or root, which cannot be broken, in the form with brackets, which can."""
+    if found := _FRACTION.fullmatch(term):
+        return f"{found[1]}({found[2]}) / ({found[3]})"
+    if found := _ROOT.fullmatch(term):
+        return f"{found[1]}({_on_one_level(found[2])})^{{1/2}}"
+    return term
+
+
 def split(latex: str, rank: int = _AT_SIGN) -> list[str]:
     """The formula cut before each top-level relation, + and -, or other place of this rank."""
     cuts = [0, *(place for place, found in _breaks(latex) if found <= rank), len(latex)]
@@ -168,7 +183,7 @@ def _breaks(latex: str) -> Iterator[tuple[int, int]]:
         if not braces and previous:
             rank = _rank(previous, token)
             if rank is not None:
-                yield match.start(), _IN_BRACKETS if brackets else rank
+                yield match.start(), _IN_BRACKETS + brackets - 1 if brackets > 0 else rank
         if not braces and previous != r"\right":
             brackets += (token in "([") - (token in ")]")
         braces += token in ("{", r"\left") or token.startswith(r"\begin{")

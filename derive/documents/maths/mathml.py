@@ -5,9 +5,6 @@ from xml.etree.ElementTree import Element, tostring
 from derive.documents.maths.skeleton import by_skeleton
 from derive.documents.maths.structure import fenced, parse
 
-_SIGNS = "−+±"
-_ENDS_AN_OPERAND = ")]|!}…⋯′"
-
 
 @by_skeleton
 def mathml(latex: str) -> str:
@@ -31,17 +28,3 @@ def _restyle(element: Element) -> None:
         del element[1]
     elif element.tag == "mtd" and (side := element.attrib.pop("columnalign", None)):
         element.set("style", f"text-align:{side};text-align:-webkit-{side}")
-    elif element.tag == "mo" and element.text == "|" and not element.get("fence"):
-        element.attrib |= {"lspace": "0", "rspace": "0"}
-    if element.tag in ("mrow", "mtd"):
-        _mark_signs(element)
-
-
-def _mark_signs(row: Element) -> None:
-    """Browsers space a minus as a subtraction unless it comes first in its row."""
-    follows_operand = False
-    for element in row:
-        sign = (element.text or "") if element.tag == "mo" else ""
-        if sign and sign in _SIGNS and not follows_operand:
-            element.set("form", "prefix")
-        follows_operand = not sign or sign in _ENDS_AN_OPERAND

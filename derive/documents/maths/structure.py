@@ -13,7 +13,7 @@ from latex2mathml.converter import convert_to_element
 
 from derive.errors import InputError
 
-HAT, BAR, TILDE, RULE = "ˆ", "¯", "˜", "―"
+HAT, BAR, TILDE = "ˆ", "‾", "˜"
 LARGE_OPERATORS = "∑∏∫"
 
 _FENCES = {"b": "[]", "p": "()", "v": "||", "V": (r"\|", r"\|"), "B": (r"\{", r"\}")}
@@ -46,6 +46,8 @@ def parse(latex: str) -> Element:
         row = convert_to_element(_rewritten(latex) or "{}", display="block")[0]
         for element in row.iter():
             _mend(element)
+        for element in (*row.iter("mrow"), *row.iter("mtd"), *row.iter("mstyle")):
+            _mark_forms(element)
     except _Unreadable as error:
         raise InputError(f"cannot set the formula '{latex}': {error}") from None
     except Exception as error:  # latex2mathml's errors have no common base and no message
@@ -94,7 +96,8 @@ def _mend(element: Element) -> None:
         raise _Unreadable("a command lacks its argument")
     if element.tag == "mover" and (accent := _ACCENTS.get(html.unescape(element[1].text or ""))):
         element.set("accent", "true")
-        element[1].text, element[1].attrib = accent, {"stretchy": "false"}
+        is_wide = accent == BAR and len(unwrapped(element[0])) > 0
+        element[1].text, element[1].attrib = accent, {"stretchy": str(is_wide).lower()}
     if element.get("linebreak"):
         raise _Unreadable(r"\\ belongs inside an environment such as aligned")
     if element.text:
@@ -130,6 +133,28 @@ def _styled(letter: str, variant: str) -> str:
         return letter
 
 
+def _mark_forms(row: Element) -> None:
+    """Tell a sign from a subtraction, and a bar that opens from one that closes."""
+    follows_operand = in_bars = False
+    for element in row:
+        sign = (element.text or "") if element.tag == "mo" else ""
+        if sign == "|" and not element.get("fence"):
+            in_bars = not in_bars
+            element.attrib |= {
+                "form": "prefix" if in_bars else "postfix",
+                "lspace": "0",
+                "rspace": "0",
+            }
+        elif sign in ("−", "+", "±") and not follows_operand:
+            element.set("form", "prefix")
+        if element.tag != "mspace":
+            follows_operand = sign in ")]|!}…⋯′" and element.get("form") != "prefix"
+
+
+def _is_fence(element: Element, form: str) -> bool:
+    return element.get("fence") == "true" and element.get("form") == form
+
+
 def unwrapped(element: Element) -> Element:
     """The element inside any rows that hold nothing else."""
     while element.tag in ("mrow", "mstyle", "mtd") and len(element) == 1:
@@ -139,8 +164,8 @@ def unwrapped(element: Element) -> Element:
 
 def fenced(element: Element) -> tuple[str, list[Element], str] | None:
     """The brackets of a `\\left ... \\right` row, with what is between them."""
-    if element.tag != "mrow" or len(element) < 2 or element[0].get("form") != "prefix":
+    if element.tag != "mrow" or len(element) < 2 or not _is_fence(element[0], "prefix"):
         return None
-    if element[-1].get("form") != "postfix":
+    if not _is_fence(element[-1], "postfix"):
         return element[0].text or "", element[1:], ""
     return element[0].text or "", element[1:-1], element[-1].text or ""

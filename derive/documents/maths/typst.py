@@ -11,7 +11,6 @@ from derive.documents.maths.structure import (
     TILDE,
     fenced,
     parse,
-    unwrapped,
 )
 
 _ACCENTS = {HAT: "hat", BAR: "macron", TILDE: "tilde", "→": "arrow", "˙": "dot", "¨": "dot.double"}
@@ -69,18 +68,13 @@ def _maths(element: Element) -> str:
 
 
 def _row(elements: Iterable[Element]) -> str:
-    parts, in_bars = [], False
-    for element in elements:
-        if element.tag == "mo" and element.text == "|":
-            parts.append(rf'class("{"closing" if in_bars else "opening"}", \|)')
-            in_bars = not in_bars
-        else:
-            parts.append(_maths(element))
-    return " ".join(parts).strip() or '""'
+    return " ".join(map(_maths, elements)).strip() or '""'
 
 
 def _token(element: Element) -> str:
     text = element.text or ""
+    if text == "|" and element.get("form"):
+        return rf'class("{"opening" if element.get("form") == "prefix" else "closing"}", \|)'
     if element.tag == "mn":
         return " ".join(re.findall(r"\d+(?:\.\d+)?|\S", text)) or '""'
     if element.get("mathvariant") == "normal":
@@ -97,10 +91,10 @@ def _escaped(text: str) -> str:
 def _scripted(element: Element) -> str:
     base, mark = _maths(element[0]), element[1].text or ""
     if element.tag == "mover" and mark in _ACCENTS:
-        is_wide = mark == BAR and len(unwrapped(element[0]).text or "") != 1
+        is_wide = mark == BAR and element[1].get("stretchy") == "true"
         return f"{'overline' if is_wide else _ACCENTS[mark]}({base})"
     if element.tag in ("mover", "munder") and mark in _STRETCHED:
-        return f"{_STRETCHED[mark]}({base})"
+        return f'class("normal", {_STRETCHED[mark]}({base}))'
     if not element.tag.startswith("msu") and base not in LARGE_OPERATORS:
         base = f"limits({base})"
     places = zip(_SCRIPTS[element.tag], element[1:], strict=True)

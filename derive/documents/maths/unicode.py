@@ -105,7 +105,8 @@ def _text(element: Element) -> str:
         case "mfrac":
             return f"{_operand(parts[0], signed=True)}/{_divisor(element[1], parts[1])}"
         case "msqrt":
-            return "√" + _divisor(element[0], "".join(parts))
+            is_power = unwrapped(element[0]).tag in ("msup", "msubsup")
+            return f"√({parts[0]})" if is_power else "√" + _divisor(element[0], parts[0])
         case "mroot":
             return f"{_operand(parts[0])}^(1/{parts[1]})"
         case "mover" if parts[1] in _COMBINING:
@@ -134,47 +135,46 @@ def _text(element: Element) -> str:
 
 
 def _row(elements: Sequence[Element]) -> str:
-    text, has_operand = "", False
+    text = last = ""
     for place, element in enumerate(elements):
         piece = _text(element)
-        sign = (element.text or "") if element.tag == "mo" else ""
-        if sign in _RELATIONS or (sign in _OPERATIONS and has_operand):
-            text = f"{text.rstrip(' ') if text[-2:] != '  ' else text} {piece} "
+        sign = _sign(element)
+        if sign in _RELATIONS or (sign in _OPERATIONS and element.get("form") != "prefix"):
+            text += f"{piece} " if text.endswith(" ") else f" {piece} "
         elif sign in (",", ";", ":"):
             text += piece + " "
         else:
-            if unwrapped(element).tag == "mfrac" and _is_factor(elements, place, has_operand):
-                piece = f"({piece})"
-            text += (" " if _would_merge(text, elements[place - 1], piece) else "") + piece
-        has_operand = not sign or sign in ")]|!}…⋯"
-        has_operand &= element.tag != "mspace"
+            is_multiplied = place + 1 < len(elements) and _is_factor(elements[place + 1])
+            inner = unwrapped(element)
+            if inner.tag == "mfrac" and not inner.get("linethickness"):
+                follows_factor = text and text[-1] not in " ([|−+"
+                piece = f"({piece})" if is_multiplied or follows_factor else piece
+            text += (" " if not text.endswith(" ") and _would_merge(last, piece) else "") + piece
+            if inner.tag == "msqrt" and is_multiplied and piece[-1] != ")":
+                text += " · "
+        last = piece
     return text
 
 
-def _is_factor(elements: Sequence[Element], place: int, follows_operand: bool) -> bool:
-    """Whether a fraction has a neighbour that a slash would swallow."""
-    if unwrapped(elements[place]).get("linethickness") == "0":
-        return False
-    follows_operand &= place > 0 and (len(elements[place - 1]) or elements[place - 1].text) != 0
-    if follows_operand or place + 1 == len(elements):
-        return follows_operand and bool(_text(elements[place - 1]))
-    after = elements[place + 1]
-    if after.tag == "mo":
-        return (after.text or "") in "([/" + LARGE_OPERATORS
-    return after.tag not in ("mspace", "mtext")
+def _sign(element: Element) -> str:
+    return (element.text or "") if element.tag == "mo" else ""
 
 
-def _would_merge(text: str, previous: Element, piece: str) -> bool:
+def _is_factor(element: Element) -> bool:
+    """Whether it multiplies or divides what stands before it."""
+    return _sign(element) in "([/" + LARGE_OPERATORS and element.tag not in ("mspace", "mtext")
+
+
+def _would_merge(last: str, piece: str) -> bool:
     """Whether a space must part two factors, as in `b x̄_A` or `Σᵢ x`."""
-    if not text or not piece or text[-1] in " ([|−√/" or piece[0] in " )]|!,./":
+    if not last or not piece or last[-1] in "([|−√/" or piece[0] in " )]|!,./":
         return False
-    last = _text(previous)
-    if last[:1] in ("Σ", "Π", "∫") or piece[0] in "ΣΠ∫":
+    if last[0] in "ΣΠ∫" or piece[0] in "ΣΠ∫":
         return True
     if piece[0] in "([":
-        return last.endswith(_END + "]")
+        return _END in last
     is_word = len(piece) > 1 and piece[:2].isalpha() and piece[:2].isascii()
-    return is_word or "_" in last or "^" in last or (previous.tag != "mn" and len(last) > 1)
+    return is_word or not (len(last) == 1 or (last[-1] in ")0123456789" and "_" not in last))
 
 
 def _operand(text: str, signed: bool = False) -> str:
@@ -189,7 +189,8 @@ def _divisor(element: Element, text: str) -> str:
     element = unwrapped(element)
     if element.tag == "mrow" and not fenced(element):
         is_call = len(element) > 2 and re.fullmatch(r"[^\d( ][^( ]+\(.*\)", text)
-        if not is_call and not _BRACKETED.fullmatch(text):
+        is_differential = len(element) == 2 and text.startswith("∂")
+        if not is_call and not is_differential and not _BRACKETED.fullmatch(text):
             return f"({text})"
     return _operand(text)
 

@@ -1,0 +1,109 @@
+"""Text and maths in Markdown, safe from everything that GitHub or pandoc reads as markup."""
+
+import re
+from functools import lru_cache
+
+from derive.documents import tree
+from derive.documents.parts import one_line
+
+# Besides markup: pandoc's smart quotes, dashes and dots, and GitHub's emoji and bare links.
+_MARKUP = re.compile(
+    r"""[\\`*_\[\]<>|$&#~^@{}"]|(?<!\w)'|(?<=-)-|(?<=\.)\.|:(?=//|[\w+-]+:)|(?<=www)\."""
+)
+_STARTS_A_BLOCK = re.compile(
+    r"[-+=:%]|\((?=\w{1,4}\) )|(?:\d+|[A-Za-z]|[ivxlcIVXLC]+)(?=[.)]( |$))"
+)
+_OPENS_EMPHASIS = re.compile(r"(?<![A-Za-z0-9])_(?=\S)")
+CODE = r"(?P<ticks>`+).*?(?P=ticks)"
+_ESCAPED_DOLLAR = re.compile(rf"(<span>\\\$|\\[^$]|{CODE}|\$.*?(?<!\\)\$)|\\\$")
+_ROW_END = re.compile(r"\\\\(?!\[) *\n?")
+_LEADING_SIGN = re.compile(r"^ *(?:(-[\d.]+)|(?=[-+=>#]))", re.MULTILINE)
+# Shows as nothing, and parts two things that would be read as one.
+SEAM = "<!-- -->"
+
+
+@lru_cache(maxsize=4096)
+def escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def paragraph_text(content: tree.Inlines) -> str:
+    """Inlines at the start of a line, where `1.` or `-` would begin a list."""
+    text = inline_text(content).strip()
+    if start := _STARTS_A_BLOCK.match(text):
+        place = start.end() if text[0].isalnum() else 0
+        # GitHub and pandoc both read a character reference, but not every backslash escape.
+        return f"&#61;{text[1:]}" if text[0] == "=" else f"{text[:place]}\\{text[place:]}"
+    return text
+
+
+def inline_text(content: tree.Inlines) -> str:
+    text, after_delimiter = "", False
+    for inline in content:
+        if isinstance(inline, str):
+            piece, is_delimited = escape(inline), False
+        else:
+            piece, is_delimited = _delimited(inline), True
+        if not piece:
+            continue
+        # Dollars and stars open only after a space, and close only before a non-letter.
+        if (is_delimited and text[-1:] not in " (") or (after_delimiter and piece[0].isalnum()):
+            text += SEAM
+        text += piece
+        after_delimiter = is_delimited and piece[-1] != " "
+    if r"\$" in text and text.count("$") > 1:  # GitHub pairs even escaped dollars
+        return _ESCAPED_DOLLAR.sub(lambda found: found[1] or r"<span>\$</span>", text)
+    return text
+
+
+def _delimited(inline: tree.Math | tree.Code | tree.Emphasis | tree.Strong) -> str:
+    if isinstance(inline, tree.Math):
+        return inline.latex and f"${_maths(inline.latex.strip())}$"
+    if isinstance(inline, tree.Code):
+        return _code(one_line(inline.text))
+    return _emphasised(inline_text(inline.content), 1 + isinstance(inline, tree.Strong))
+
+
+def _emphasised(text: str, stars: int) -> str:
+    words = text.strip()
+    return text.replace(words, f"{'*' * stars}{words}{'*' * stars}", 1) if words else text
+
+
+def ticks(text: str) -> str:
+    return "`" + max(re.findall("`+", text), default="")
+
+
+def _code(text: str) -> str:
+    padding = " " if "`" in text else ""
+    return f"{ticks(text)}{padding}{text}{padding}{ticks(text)}" if text else ""
+
+
+def _maths(latex: str) -> str:
+    """GitHub looks for emphasis and tags before it looks for maths. Spaces keep it from any."""
+    if "_" in latex:
+        latex = _OPENS_EMPHASIS.sub("_ ", latex)
+    if "*" in latex:
+        latex = latex.replace("{*}", "*").replace("*", "{ * }")
+    return re.sub(r"<(?=\S)", "< ", latex) if "<" in latex else latex
+
+
+def display(latex: str) -> str:
+    # GitHub keeps a double backslash only at the end of a line.
+    lines = _ROW_END.sub("\\\\\\\\\n", _maths(latex.strip()))
+    return "$$\n" + _LEADING_SIGN.sub(r"{\1}", lines) + "\n$$"
+
+
+def cell_text(content: tree.Inlines) -> str:
+    text = inline_text(content)
+    return inline_text([_without_bars(inline) for inline in content]) if "|" in text else text
+
+
+def _without_bars(inline: tree.Inline) -> tree.Inline:
+    """A bar would end the cell, and only in plain text do all readers agree on its escape."""
+    if isinstance(inline, str):
+        return inline
+    if isinstance(inline, tree.Math):
+        return tree.Math(inline.latex.replace(r"\|", r"\Vert ").replace("|", r"\vert "))
+    if isinstance(inline, tree.Code):
+        return inline.text if "|" in inline.text else inline
+    return type(inline)([_without_bars(inner) for inner in inline.content])

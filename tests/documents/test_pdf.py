@@ -1,0 +1,131 @@
+import io
+import subprocess
+import sys
+from dataclasses import replace
+
+import pdfplumber
+import pikepdf
+import pytest
+
+from derive.documents import print_file
+from derive.documents.formats import Options, join_pdfs, write, write_together
+from derive.documents.tree import Display, Document, Heading, Math, Paragraph, Question, Table
+from derive.errors import InputError
+from tests.support.documents import oversized, sample
+
+MARGIN = 24 / 25.4 * 72
+
+
+def read(content):
+    return pdfplumber.open(io.BytesIO(content))
+
+
+def texts(content):
+    return [page.extract_text(x_tolerance=2) for page in read(content).pages]
+
+
+def sheet(student, questions):
+    blocks = [Question(str(n), ["Find it."], room=12) for n in range(questions)]
+    return Document("Sheet", blocks, course="STAT 210", variant="v7", student=student)
+
+
+@pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
+def test_nothing_passes_a_margin(paper, width):
+    document = oversized()
+    document.blocks = [*document.blocks, *sample().blocks]
+    for page in read(write(document, "pdf", Options(paper=paper)).content).pages:
+        assert round(page.width) == width
+        letters = [letter for letter in page.chars if letter["text"].strip(" \u200b")]
+        assert min(letter["x0"] for letter in letters) > MARGIN - 1
+        assert max(letter["x1"] for letter in letters) < page.width - MARGIN + 1
+
+
+def test_every_page_names_the_course_the_student_and_the_variant():
+    pages = texts(write(sheet("Ada", 8), "pdf").content)
+    assert len(pages) == 3
+    assert {page.splitlines()[0] for page in pages} == {"STAT 210 Ada Variant v7"}
+
+
+@pytest.mark.parametrize("filler", range(29, 37))
+def test_a_heading_its_text_and_its_table_share_a_page(filler):
+    table = Table([["Top"]], [[["row"]]] * 4 + [[["Bottom"]]], "l")
+    blocks = [*[Paragraph(["line"])] * filler, Heading(1, ["Heading"]), Paragraph(["Text"]), table]
+    (page,) = [it for it in texts(write(Document("T", blocks), "pdf").content) if "Heading" in it]
+    assert "Bottom" in page
+
+
+def test_a_long_table_repeats_its_header():
+    table = Table([["Header"]], [[[str(n)]] for n in range(90)], "r")
+    pages = texts(write(Document("T", [table]), "pdf").content)
+    assert len(pages) > 1
+    assert all("Header" in page for page in pages)
+
+
+def test_figures_are_vectors_and_tags_carry_alt_text():
+    content = write(sample(), "pdf").content
+    assert not any(page.images for page in read(content).pages)
+    with pikepdf.open(io.BytesIO(content)) as pdf:
+        tagged = [it for it in pdf.objects if isinstance(it, pikepdf.Dictionary) and "/Alt" in it]
+        spoken = {(str(it.S), str(it.Alt)) for it in tagged}
+    assert {("/Figure", "A rising line"), ("/Formula", "β̂₁")} <= spoken
+
+
+@pytest.mark.parametrize(
+    ("latex", "printed"),
+    [
+        (r"\frac{1, 2}{3; 4}", "1,23;4"),
+        (r"\sqrt{1, 2}", "√1,2"),
+        (r"[1.2, 3.4) / 2", "[1.2,3.4)/2"),
+        (r"\mathrm{Var}_{\mathrm{A1}}", "VarA1"),
+        (r'\text{5\% of "#x"} \# \$', '5%of"#x"#$'),
+        (r"\begin{aligned} 1 &= 2 \\ &= 3 \end{aligned}", "1=2=3"),
+    ],
+)
+def test_maths_prints_its_signs_and_no_others(latex, printed):
+    page = read(write(Document("", [Display(latex)]), "pdf").content).pages[0]
+    assert "".join(letter["text"] for letter in page.chars).replace(" ", "") == printed + "1"
+
+
+@pytest.mark.parametrize("inline", ["\U00013000", Math("\\text{\U00013000}")])
+def test_a_glyph_that_no_font_has_is_named(inline, monkeypatch):
+    from derive.documents import pdf
+
+    built_in = pdf._compiler(False)
+    monkeypatch.setattr(pdf, "_compiler", lambda _: built_in)
+    with pytest.raises(InputError, match=r"U\+13000 EGYPTIAN HIEROGLYPH A001.*Install a font"):
+        write(Document("T", [Paragraph([inline])]), "pdf")
+
+
+def test_each_student_starts_on_a_fresh_sheet_of_paper():
+    sheets = [sheet("Ada", 8), sheet("Bo", 1), sheet("Cy", 4)]
+    content = write_together(sheets, "pdf").content
+    ends = [page and (page.split()[2], page.split()[-1]) for page in texts(content)]
+    assert ends[:4] == [("Ada", "1"), ("Ada", "2"), ("Ada", "3"), ""]
+    assert ends[4:] == [("Bo", "1"), "", ("Cy", "1"), ("Cy", "2")]
+    assert content == join_pdfs([write(each, "pdf").content for each in sheets])
+
+
+def test_joined_tags_point_at_their_own_pages():
+    content = write_together([replace(sample(), student=name) for name in "AB"], "pdf").content
+    with pikepdf.open(io.BytesIO(content)) as pdf:
+        parents = pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree)
+        assert len(pdf.Root.StructTreeRoot.K) == 2
+        for page in pdf.pages:
+            assert parents[int(page.StructParents)][0].Pg.objgen == page.obj.objgen
+
+
+def test_a_large_class_is_joined_without_tags(monkeypatch):
+    monkeypatch.setattr(print_file, "_MOST_TAGGED", 0)
+    content = write_together([sheet("Ada", 1), sheet("Bo", 1)], "pdf").content
+    assert b"StructTreeRoot" not in content
+    assert "Bo" in texts(content)[2]
+
+
+def test_another_process_with_no_programs_writes_the_same_bytes():
+    script = (
+        "import sys; from derive.documents import formats, tree;"
+        "document = tree.Document('Δ', [tree.Display('x^2')]);"
+        "sys.stdout.buffer.write(formats.write(document, 'pdf').content)"
+    )
+    content = subprocess.check_output([sys.executable, "-c", script], env={"TZ": "Asia/Tokyo"})
+    assert content == write(Document("Δ", [Display("x^2")]), "pdf").content
