@@ -85,13 +85,15 @@ class Footer:
             return True
         if word.casefold() in above:  # a group, as in Low, Average, High
             return False
+        if index > _MOST_SUMMED:
+            return is_first or len(words) == 1
         return (is_first and len(words) == 1) or any(self._summaries(0, index))
 
     def _refuse_subtotals(self, index: int, word: str, above: list[str]) -> None:
         has_subtotals = any(cell.endswith(" total") for cell in above)
         if word in above and "average" not in word:
             since = above[::-1].index(word)
-            summaries = self._summaries(index - since, index) if since > 1 else []
+            summaries = self._summaries(index - since, index) if 1 < since <= _MOST_SUMMED else []
             has_subtotals = bool(summaries) and all(summaries)
         if has_subtotals:
             raise InputError("ends a table with subtotals; remove those rows", self._place(index))

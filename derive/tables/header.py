@@ -38,11 +38,15 @@ def best_match(rows: Sequence[Row], expect: Sequence[str]) -> Match:
 def header_index(rows: Sequence[Row], expect: Sequence[str]) -> int:
     """The row with the expected names, or else the one that looks like a header."""
     match, by_shape = best_match(rows, expect), _index_by_shape(rows)
-    # One name among numbers, or alone above a wider table, is a coincidence.
-    is_lone = match.width == 1 < len(filled(rows[by_shape]))
-    if match.names > 1 or (match.names and _is_names(rows[match.row]) and not is_lone):
-        return match.row
-    return by_shape
+    # Under a full row of names, one expected name among numbers is only a label in the data.
+    is_data = (
+        match.names == 1
+        and by_shape < match.row
+        and not _is_names(rows[match.row])
+        and _is_names(rows[by_shape])
+        and len(filled(rows[by_shape])) >= match.width
+    )
+    return match.row if match.names and not is_data else by_shape
 
 
 def _index_by_shape(rows: Sequence[Row]) -> int:

@@ -11,8 +11,8 @@ from derive.errors import InputError
 from derive.tables import cells
 from derive.tables.column import SEPARATOR, CellError, Column
 
-# The decimal mark is judged from this many rows.
-_SAMPLED_ROWS = 1000
+# The decimal mark is judged from this corner of the table.
+_SAMPLED_ROWS, _SAMPLED_COLUMNS = 1000, 50
 # Among numbers below this, 1,234 is as likely a slip for 1.234 as a thousand.
 _NEAR_A_THOUSAND = 100
 _MARKED = re.compile(rf"\0[^\0{cells.TYPED}.,]*+[.,]")
@@ -83,9 +83,8 @@ class NumberReader:
 
     @cached_property
     def _table_marks(self) -> set[str]:
-        numeric = (
-            texts for texts in map(_sample, self._table) if all(map(cells.is_numeric, texts))
-        )
+        samples = map(_sample, self._table[:_SAMPLED_COLUMNS])
+        numeric = (texts for texts in samples if all(map(cells.is_numeric, texts)))
         return {mark for texts in numeric for mark, _ in _telling_cells(texts)}
 
     @cached_property
@@ -120,6 +119,6 @@ def _not_a_number(text: str) -> str:
     shown = cells.quoted(text)
     if text.strip().lstrip("+-−").casefold() in {"inf", "infinity", "∞"}:
         return f"{shown} is infinite; correct it, or empty the cell to leave its row out"
-    if text.lstrip().startswith(("#", "=")):
+    if re.match(r"\s*(=|#[A-Z])", text):
         return f"{shown} is a formula with no value; correct it in the spreadsheet and save again"
     return f"{shown} is not a number; type the number alone, or empty the cell to leave its row out"

@@ -1,7 +1,6 @@
 """The rows of a workbook's worksheet."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,17 +19,13 @@ from python_calamine import (
 )
 
 from derive.errors import InputError, unknown
-from derive.files import MEGABYTE
-from derive.tables import limits
+from derive.tables.archives import check_archive
 from derive.tables.cells import TYPED, name_key
 from derive.tables.column import SEPARATOR
 from derive.tables.header import SEARCHED_ROWS, best_match, filled
 from derive.tables.layout import Grid
 from derive.tables.numeric import Notation
 
-# The column and the row of a cell with content, not just a format.
-_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,10})"[^>/]*>\s*<[^/]')
-_LONGEST_TAG = 200
 # A float that is this short at the fifteen digits a spreadsheet keeps has only noise after them.
 _SHORT = 11
 
@@ -40,7 +35,7 @@ def workbook_grid(
 ) -> Grid:
     try:
         if data.startswith(b"PK"):
-            _check_archive(data, source)
+            check_archive(data, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if worksheet is None:
             sheet = _only_fitting(book, expect, source)
@@ -54,34 +49,6 @@ def workbook_grid(
     if len(book.sheet_names) > 1:
         source = f"{source}, worksheet '{sheet.name}'"
     return Grid(source, _rows(sheet), Notation(decimal))
-
-
-def _check_archive(data: bytes, source: str) -> None:
-    """Refuse what would exhaust memory before calamine, which cannot be stopped, unpacks it."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(member.file_size for member in archive.infolist()) // MEGABYTE
-        limits.check(size, limits.UNPACKED_WORKBOOK_SIZE // MEGABYTE, "MB unpacked", source)
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                _check_extent(archive.read(name), source)
-
-
-def _check_extent(xml: bytes, source: str) -> None:
-    column, row = b"A", 1
-    for start in range(0, len(xml), MEGABYTE):
-        if found := _CELL.findall(xml, start, start + MEGABYTE + _LONGEST_TAG):
-            columns, rows = map(set, zip(*found, strict=True))
-            column, row = max(column, *columns, key=_column_number), max(row, *map(int, rows))
-    if _column_number(column) * row > limits.WORKSHEET_CELLS:
-        raise InputError(
-            f"has a worksheet that reaches column {column.decode()} and row {row}, past the limit "
-            f"of {limits.WORKSHEET_CELLS:,} cells; delete stray cells, or save the table as CSV",
-            source,
-        )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:

@@ -120,10 +120,14 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
         table.numbers("y")
 
 
-@pytest.mark.parametrize("title", ["", "Marks,autumn\n\n"])
+@pytest.mark.parametrize("title", ["", "Marks,autumn\n", "Marks,autumn\n\n"])
 def test_a_header_may_hold_numbers(read, title):
     table = read(title + "variant,1,2\n7,3,4\n8,5,6\n", ["variant"])
     assert (table.header, len(table)) == (["variant", "1", "2"], 2)
+
+
+def test_a_label_that_is_an_expected_name_is_no_header(read):
+    assert read("axis,length\nz,1\ny,2\n", ["y"]).header == ["axis", "length"]
 
 
 def test_a_short_row_has_missing_cells(read):

@@ -113,20 +113,33 @@ def test_damaged_and_empty_workbooks_are_refused(read, read_book, tmp_path):
             read(content)
 
 
-def test_an_opendocument_sheet(read):
+def opendocument(gap):
+    """A column y, with `gap` empty rows before its value and as many cells before a remark."""
     space = "urn:oasis:names:tc:opendocument:xmlns"
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     document = io.BytesIO()
     with zipfile.ZipFile(document, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
             "content.xml",
-            f'<office:document-content xmlns:office="{space}:office:1.0" '
-            f'xmlns:table="{space}:table:1.0" xmlns:text="{space}:text:1.0">'
-            '<table:table table:name="Data"><table:table-row>'
-            '<table:table-cell office:value-type="string"><text:p>y</text:p></table:table-cell>'
-            "</table:table-row><table:table-row>"
-            '<table:table-cell office:value-type="float" office:value="2.5"/>'
-            "</table:table-row></table:table></office:document-content>",
+            f"""<office:document-content xmlns:office="{space}:office:1.0"
+            xmlns:table="{space}:table:1.0" xmlns:text="{space}:text:1.0">
+            <table:table table:name="Data">
+            <table:table-row>{text.format("y")}</table:table-row>
+            <table:table-row table:number-rows-repeated="{gap}">
+            <table:table-cell/></table:table-row>
+            <table:table-row><table:table-cell office:value-type="float" office:value="2.5"/>
+            <table:table-cell table:number-columns-repeated="{gap}"/>{text.format("late")}
+            <table:table-cell table:number-columns-repeated="1000"/></table:table-row>
+            <table:table-row table:number-rows-repeated="1000000">
+            <table:table-cell/></table:table-row>
+            </table:table></office:document-content>""".replace("\n            <", "<"),
         )
-    assert read(document.getvalue()).numbers("y") == [Decimal("2.5")]
+    return document.getvalue()
+
+
+def test_an_opendocument_sheet(read):
+    assert read(opendocument(gap=2), ["y"]).numbers("y") == [Decimal("2.5")]
+    with pytest.raises(InputError, match="row 9,002 and column 9,002"):
+        read(opendocument(gap=9000))
