@@ -7,7 +7,7 @@ from functools import cache
 from typing import assert_never
 
 from derive.documents import tree
-from derive.documents.latex_text import FOREIGN_MACRO, escape
+from derive.documents.latex_text import declarations, escape, foreign_letters
 from derive.documents.maths.aligned import Aligner
 from derive.documents.maths.breaking import Breaker, Group
 from derive.documents.maths.widths import maths_width
@@ -33,8 +33,11 @@ def write(documents: Sequence[tree.Document], options: Options) -> Output:
     assets = Assets(options.asset_prefix, "pdf")
     latex = _Latex(assets, _BOOK if options.fragment else _PAGE)
     pages = [page(document, latex.blocks(document.blocks), escape) for document in documents]
-    foreign = any(FOREIGN_MACRO in str(text) for each in pages for text in each.values())
-    return Output(frame("page.tex", options, pages=pages, foreign=foreign).encode(), assets.files)
+    foreign = foreign_letters("".join(str(text) for each in pages for text in each.values()))
+    text = frame(
+        "page.tex", options, pages=pages, foreign=foreign, declarations=declarations(foreign)
+    )
+    return Output(text.encode(), assets.files)
 
 
 @cache

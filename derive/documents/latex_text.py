@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from derive.documents.parts import one_line, word_parts
@@ -48,7 +49,30 @@ _ACCENTS = {
 _NATIVE = r"\x00-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e"
 _NATIVE += r"\u0218-\u021b–—‘’‚“”„†‡•…‰‹›€™←→"
 _FOREIGN = re.compile(rf"[\u0400-\u045f]+|.[\u0300-\u036f]+|[^{_NATIVE}]")
-FOREIGN_MACRO = r"\derivescript"
+_MARKED = re.compile(r"\\derivescript\{(.*?)\}")
+# Runs of letters by their first slot, in the AMS's Cyrillic and Latin Modern's Vietnamese.
+_RUNS = {
+    "{U}{wncy}": {
+        0: "ЊЉЏЭІЄЂЋњљџэієђћЮЖЙЁ",
+        22: "ЅЯюжйё",
+        30: "ѕя",
+        65: "АБЦДЕФГХИЈКЛМНОПЧРСТУВЩШЫЗ",
+        94: "ЬЪ",
+        97: "абцдефгхијклмнопчрстувщшыз",
+        126: "ьъ",
+    },
+    "{T5}{lmr}": {
+        26: "ỶỷỴỵ",
+        128: "ÀÁÃẢẠÂẦẤẪẨẬĂẰẮẴẲẶÈÉẼẺẸÊỀẾỄỂỆÌÍĨỈàáãảạâầấẫẩậăằắẵẳặèéẽẻẹêềếễểệìíĩỉ",
+        192: "ỊÒÓÕỎỌÔỒỐỖỔỘƠỜỚỠỞỢÙÚŨỦỤƯỪỨỮỬỰỲÝỸịòóõỏọôồốỗổộơờớỡởợùúũủụưừứữửựỳýỹ",
+    },
+}
+_LETTERS = {
+    letter: rf"\deriveletter{font}{{{slot}}}{{{ord(letter):04X}}}"
+    for font, runs in _RUNS.items()
+    for first, run in runs.items()
+    for slot, letter in enumerate(run, first)
+} | {"Ї": r"\"I", "ї": r"\"\i"}
 
 
 @lru_cache(maxsize=4096)
@@ -58,10 +82,21 @@ def escape(text: str) -> str:
     return text if text.isascii() else _FOREIGN.sub(lambda found: _foreign(found[0]), text)
 
 
+def foreign_letters(latex: str) -> list[str]:
+    """The letters in escaped text that pdflatex does not set unaided."""
+    return sorted(set("".join(_MARKED.findall(latex))))
+
+
+def declarations(letters: Iterable[str]) -> list[str]:
+    """Lines of a preamble that teach pdflatex those of the letters that its fonts have."""
+    known = [letter for letter in letters if letter in _LETTERS]
+    return [rf"\DeclareUnicodeCharacter{{{ord(it):04X}}}{{{_LETTERS[it]}}}" for it in known]
+
+
 def _foreign(letters: str) -> str:
     """Greek and signs come from the maths fonts. The frame decides how other scripts are set."""
     maths = _as_maths(letters)
-    return rf"\ensuremath{{{{{maths}}}}}" if maths else rf"{FOREIGN_MACRO}{{{letters}}}"
+    return rf"\ensuremath{{{{{maths}}}}}" if maths else rf"\derivescript{{{letters}}}"
 
 
 def _as_maths(letters: str) -> str:

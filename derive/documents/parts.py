@@ -24,7 +24,7 @@ _COLUMN_GAP = 1.2
 def one_line(text: str) -> str:
     """Text with a space for each line break or control code, and accents joined to letters."""
     if not text.isprintable():
-        text = _INVISIBLE.sub("", _BREAKS.sub(" ", text))
+        text = _INVISIBLE.sub("", _BREAKS.sub(" ", text)).encode(errors="replace").decode()
     return unicodedata.normalize("NFC", text)
 
 

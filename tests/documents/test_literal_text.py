@@ -71,9 +71,11 @@ def test_latex(tmp_path):
 
 
 def test_pdflatex_sets_greek_cyrillic_and_signs_everywhere(tmp_path):
-    text = "δέλτα Ж Привет Її ≤ x̄ β̂₁ ± ² €"
+    text = "δέλτα Ж Привет Її Nguyễn Thương ≤ x̄ β̂₁ ± ² €"
     printed = pdf_text(pdflatex(write(saying(text), "tex"), tmp_path))
     assert printed.count("≤") == printed.count("λτα") == PLACES + 2
+    copied = subprocess.check_output([need("pdftotext"), tmp_path / "main.pdf", "-"]).decode()
+    assert copied.count("Привет") == copied.count("Thương") == PLACES + 2
 
 
 @pytest.mark.parametrize("to", ["text", "md", "tex", "html"])

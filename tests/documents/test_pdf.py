@@ -1,4 +1,5 @@
 import io
+import multiprocessing
 import subprocess
 import sys
 from dataclasses import replace
@@ -7,7 +8,7 @@ import pdfplumber
 import pikepdf
 import pytest
 
-from derive.documents import print_file
+from derive.documents import print_file, typesetter
 from derive.documents.formats import Options, join_pdfs, write, write_together
 from derive.documents.tree import Display, Document, Heading, Math, Paragraph, Question, Table
 from derive.errors import InputError
@@ -88,10 +89,8 @@ def test_maths_prints_its_signs_and_no_others(latex, printed):
 
 @pytest.mark.parametrize("inline", ["\U00013000", Math("\\text{\U00013000}")])
 def test_a_glyph_that_no_font_has_is_named(inline, monkeypatch):
-    from derive.documents import pdf
-
-    built_in = pdf._compiler(False)
-    monkeypatch.setattr(pdf, "_compiler", lambda _: built_in)
+    built_in = typesetter._compiler(False)
+    monkeypatch.setattr(typesetter, "_compiler", lambda _: built_in)
     with pytest.raises(InputError, match=r"U\+13000 EGYPTIAN HIEROGLYPH A001.*Install a font"):
         write(Document("T", [Paragraph([inline])]), "pdf")
 
@@ -119,6 +118,16 @@ def test_a_large_class_is_joined_without_tags(monkeypatch):
     content = write_together([sheet("Ada", 1), sheet("Bo", 1)], "pdf").content
     assert b"StructTreeRoot" not in content
     assert "Bo" in texts(content)[2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not fork workers")
+def test_a_worker_forked_after_a_pdf_was_written_writes_the_same():
+    document = sheet("Ada", 2)
+    output = write(document, "pdf")
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(write, (document, "pdf")).get(60) == output
+        with pytest.raises(InputError, match="no font"):
+            pool.apply_async(write, (Document("\U000effff", []), "pdf")).get(60)
 
 
 def test_another_process_with_no_programs_writes_the_same_bytes():

@@ -41,7 +41,7 @@ _ENDS = {"}", "&", "\\\\"}
 
 
 def text_width(text: str) -> float:
-    return _text_width(text.encode().translate(_ALL_ZEROS))
+    return _text_width(text.encode(errors="replace").translate(_ALL_ZEROS))
 
 
 @lru_cache(maxsize=4096)

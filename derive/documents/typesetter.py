@@ -1,0 +1,101 @@
+"""Typst source compiled to PDF, by one compiler that a process keeps."""
+
+import os
+import pickle
+import re
+import subprocess
+import sys
+import unicodedata
+from contextlib import suppress
+from functools import cache
+
+import typst
+
+from derive.documents.maths.typst import string
+from derive.errors import InputError
+
+# The built-in fonts have all of Latin-1.
+_UNUSUAL = re.compile(r"[^\x00-\xff\u200b]")
+
+
+def typeset(text: str) -> bytes:
+    if _first_to_typeset() == os.getpid():
+        return _compile(text)
+    # Typst's threads do not survive a fork, and it would wait for them for ever.
+    deputy = _deputy(os.getpid())
+    assert deputy.stdin and deputy.stdout
+    pickle.dump(text, deputy.stdin)
+    deputy.stdin.flush()
+    reply: bytes | InputError = pickle.load(deputy.stdout)
+    if isinstance(reply, InputError):
+        raise reply
+    return reply
+
+
+@cache
+def _first_to_typeset() -> int:
+    return os.getpid()
+
+
+@cache
+def _deputy(_process: int) -> subprocess.Popen[bytes]:
+    """A fresh process that typesets for a forked one, and ends when that one does."""
+    command = [sys.executable, "-P", "-m", __name__]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+
+def _serve() -> None:
+    while True:
+        try:
+            reply: bytes | InputError = _compile(pickle.load(sys.stdin.buffer))
+        except InputError as error:
+            reply = error
+        pickle.dump(reply, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+@cache
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
+
+
+def _compile(text: str) -> bytes:
+    """The wheel's own fonts give the same bytes on every machine, so they are tried first."""
+    lacking = [letter for letter in sorted(set(_UNUSUAL.findall(text))) if not _has(letter, False)]
+    for letter in lacking:
+        if not _has(letter, True):
+            raise _no_glyph(letter)
+    try:
+        content, warnings = _compiler(bool(lacking)).compile_with_warnings(
+            text.encode(), timestamp=0
+        )
+        if any("unknown font" in warning.message for warning in warnings):
+            content = _compiler(True).compile(text.encode(), timestamp=0)
+    except typst.TypstError as error:
+        raise InputError(f"the PDF cannot be set: {error.message}", "frames/page.typ") from None
+    assert isinstance(content, bytes)
+    return content
+
+
+@cache
+def _has(letter: str, system_fonts: bool) -> bool:
+    """Typst prints a box for a missing glyph, but refuses to under the archival standard."""
+    try:
+        probe = f"#{string('a' + letter)}".encode()
+        _compiler(system_fonts).compile(probe, pdf_standards=["a-2b"], timestamp=0)
+    except typst.TypstError:
+        return False
+    return True
+
+
+def _no_glyph(letter: str) -> InputError:
+    name = f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip()
+    return InputError(
+        f"no font on this computer has '{letter}' ({name}), so a PDF would show an empty box. "
+        "Install a font that has it, such as one of the Noto family, or write html or docx instead."
+    )
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        _serve()
