@@ -1,98 +1,163 @@
-"""The formulas that the derivations end in, under the plain names that worked solutions bind."""
+"""The formulas that the derivations end in, under the plain names that worked solutions bind.
 
+Each runs only the steps that lead to its result: nothing is verified or printed here.
+"""
+
+from collections.abc import Mapping
 from functools import cache
 
-from sympy import Expr, IndexedBase, Sum, Symbol, symbols
+from sympy import Add, Expr, IndexedBase, Mul, Symbol
 
-a, b, x, t, n, s2, xbar, ybar = symbols("a b x t n s2 xbar ybar")
-Sxx, Sxy, Syy, gap_x, gap_y = symbols("Sxx Sxy Syy gap_x gap_y")
+from derive.models.derivations.notation import (
+    Bracket,
+    Cov,
+    Sxx,
+    Sxx_within,
+    Sxy,
+    Syy,
+    Var,
+    Y_hat,
+    b,
+    b_hat,
+    beta_hat,
+    g,
+    j,
+    k,
+    n,
+    sigma,
+    xbar,
+    ybar,
+)
+
+_A, _B = beta_hat[2], beta_hat[3]
+_LINE = {_A: "a", _B: "b", Var(_A): "var_a", Cov(_A, _B): "cov_ab", Var(_B): "var_b"}
+_GROUP = {Sxx[g]: "Sxx", Sxy[g]: "Sxy", Syy[g]: "Syy", xbar[k]: "xbar", ybar[k]: "ybar", n[k]: "n"}
+_SPREAD = {sigma**2: "s2", Sxx_within: "Sxx"}
+_GAP = {Bracket(xbar[k] - xbar[j]): "gap_x", Bracket(ybar[k] - ybar[j]): "gap_y", b_hat: "b"}
 
 
-def _root(linear: Expr, unknown: Symbol) -> Expr:
-    return -linear.xreplace({unknown: 0}) / linear.diff(unknown)
+def _plain(result: Expr, names: Mapping[Expr, str]) -> Expr:
+    return _without_brackets(result.xreplace({old: Symbol(new) for old, new in names.items()}))
 
 
-def _squares() -> Expr:
-    return Syy - 2 * b * Sxy + b**2 * Sxx
-
-
-def _variance(u: Expr, v: Expr, var_u: Expr, var_v: Expr, cov: Expr | int = 0) -> Expr:
-    return u**2 * var_u + 2 * u * v * cov + v**2 * var_v
-
-
-@cache
-def group_slope() -> Expr:
-    return _root(_squares().diff(b), b)
+def _without_brackets(expr: Expr) -> Expr:
+    if expr.is_Atom:
+        return expr
+    parts = [_without_brackets(part) for part in expr.args]
+    if expr.is_Mul and len(parts) == 2 and parts[0].is_Number and parts[1].is_Add:
+        return Mul(*parts, evaluate=False)  # SymPy would multiply 2(u - v) out
+    return Add(*parts) if isinstance(expr, Bracket) else expr.func(*parts)
 
 
 @cache
 def pooled_slope() -> Expr:
-    g, count = symbols("g K")
-    return group_slope().xreplace(
-        {each: Sum(IndexedBase(each.name)[g], (g, 1, count)) for each in (Sxx, Sxy)}
-    )
+    """Sum(Sxy[g]) / Sum(Sxx[g])."""
+    from derive.models.derivations.least_squares import common_slope
+
+    return common_slope()[-1].right.xreplace({Sxx: IndexedBase("Sxx"), Sxy: IndexedBase("Sxy")})
+
+
+@cache
+def group_slope() -> Expr:
+    """In Sxy and Sxx."""
+    from derive.models.derivations.least_squares import own_slope
+
+    return _plain(own_slope()[-1].right, _GROUP)
 
 
 @cache
 def group_intercept() -> Expr:
-    return _root(ybar - line_value().xreplace({x: xbar}), a)
+    """In ybar, b and xbar."""
+    from derive.models.derivations.least_squares import best_intercept
 
-
-@cache
-def line_value() -> Expr:
-    return a + b * x
-
-
-@cache
-def crossing() -> Expr:
-    return _root(line_value(), x)
-
-
-@cache
-def adjusted_gap() -> Expr:
-    return group_intercept().xreplace({ybar: gap_y, xbar: gap_x})
-
-
-@cache
-def line_variance() -> Expr:
-    return _variance(1, x, *symbols("var_a var_b cov_ab"))
-
-
-@cache
-def difference_variance() -> Expr:
-    return _variance(1, -1, *symbols("var_1 var_0 cov_10"))
-
-
-@cache
-def slope_variance() -> Expr:
-    return s2 * Sxx * group_slope().diff(Sxy) ** 2
-
-
-@cache
-def fitted_mean_variance() -> Expr:
-    return s2 * _variance(1, x - xbar, 1 / n, slope_variance() / s2)
-
-
-@cache
-def adjusted_gap_variance() -> Expr:
-    n_1, n_0 = symbols("n_1 n_0")
-    return s2 * _variance(1, -gap_x, 1 / n_1 + 1 / n_0, slope_variance() / s2)
-
-
-@cache
-def prediction_variance() -> Expr:
-    return _variance(1, -1, s2, Symbol("var_mean"))
+    return _plain(best_intercept(b)[-1].right, _GROUP)
 
 
 @cache
 def residual_sum_of_squares() -> Expr:
-    return _squares().xreplace({b: group_slope()})
+    """In Syy, Sxy and Sxx."""
+    from derive.models.derivations.least_squares import least_share
+
+    return _plain(least_share().right, _GROUP)
+
+
+@cache
+def adjusted_gap() -> Expr:
+    """In gap_y, b and gap_x."""
+    from derive.models.derivations.estimates import intercept_gap
+
+    return _plain(intercept_gap().right, _GAP)
+
+
+@cache
+def line_value() -> Expr:
+    """In a, b and x: a group's line, or the difference of two."""
+    from derive.models.derivations.differences import difference
+
+    return _plain(difference(2).right, _LINE)
+
+
+@cache
+def crossing() -> Expr:
+    """In the intercept a and the slope b of the difference line."""
+    from derive.models.derivations.differences import crossing_point
+
+    return _plain(crossing_point(2)[-1].right, _LINE)
+
+
+@cache
+def line_variance() -> Expr:
+    """In var_a, x, cov_ab and var_b."""
+    from derive.models.derivations.differences import variance_from_coefficients
+
+    return _plain(variance_from_coefficients(2).right, _LINE)
+
+
+@cache
+def difference_variance() -> Expr:
+    """In var_1, var_0 and cov_10."""
+    from derive.models.derivations.differences import variance_from_lines
+
+    names = {Var(Y_hat[1]): "var_1", Var(Y_hat[0]): "var_0", Cov(Y_hat[1], Y_hat[0]): "cov_10"}
+    return _plain(variance_from_lines(2).right, names)
 
 
 @cache
 def johnson_neyman() -> tuple[Expr, Expr, Expr]:
-    from sympy import Mul
+    """A, B and C of Ax² + Bx + C = 0, in a, b, t, var_a, cov_ab and var_b."""
+    from derive.models.derivations.differences import boundary
 
-    quadratic = (line_value() ** 2 - t**2 * line_variance()).expand()
-    square, linear, constant = (quadratic.coeff(x, power) for power in (2, 1, 0))
-    return square, Mul(2, linear / 2, evaluate=False), constant
+    square, linear, constant = (_plain(each.right, _LINE) for each in boundary(2)[-1])
+    return square, linear, constant
+
+
+@cache
+def slope_variance() -> Expr:
+    """In s2 and Sxx."""
+    from derive.models.derivations.sampling import slope_spread
+
+    return _plain(slope_spread()[-1].right, _SPREAD)
+
+
+@cache
+def fitted_mean_variance() -> Expr:
+    """In s2, n, x, xbar and Sxx."""
+    from derive.models.derivations.sampling import fitted_mean
+
+    return _plain(fitted_mean()[-1].right, _SPREAD | _GROUP)
+
+
+@cache
+def adjusted_gap_variance() -> Expr:
+    """In s2, n_1, n_0, gap_x and Sxx."""
+    from derive.models.derivations.sampling import gap_spread
+
+    return _plain(gap_spread()[-1].right, _SPREAD | _GAP | {n[k]: "n_1", n[j]: "n_0"})
+
+
+@cache
+def prediction_variance() -> Expr:
+    """In s2 and var_mean."""
+    from derive.models.derivations.sampling import prediction_error
+
+    return _plain(prediction_error()[-1].right, _SPREAD | {Var(Y_hat[k]): "var_mean"})
