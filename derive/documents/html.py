@@ -9,7 +9,7 @@ from typing import assert_never
 from derive.algebra.latex import Equation
 from derive.documents import tree
 from derive.documents.maths.aligned import Aligner
-from derive.documents.maths.breaking import Breaker, Group, Line, split
+from derive.documents.maths.breaking import Breaker, Group, Line, terms
 from derive.documents.maths.mathml import mathml
 from derive.documents.maths.widths import maths_width
 from derive.documents.options import Options, Output
@@ -18,8 +18,8 @@ from derive.documents.prose import inlines
 
 _BREAKER = Breaker(room=38)
 _ALIGNER = Aligner(_BREAKER, lambda words: words)
-# In ems. A wider formula is set in parts, between which a phone's narrow lines can break.
-_WIDEST_PART = 14
+# A wider formula is set in parts, between which a phone's narrow lines can break.
+_WIDEST_PART = 15
 _SIDES = {"l": "", "c": ' style="text-align:center"', "r": ' style="text-align:right"'}
 
 
@@ -157,7 +157,7 @@ def _aside(text: str) -> str:
 def _parts(latex: str, opening: str) -> str:
     if len(latex) < 2 * _WIDEST_PART or maths_width(latex) <= _WIDEST_PART:
         return f"{opening}{mathml(latex)}</math>"
-    first, *rest = split(latex)
+    first, *rest = terms(latex, lambda term: maths_width(term) <= _WIDEST_PART)
     parts = [first, *("{}" + part for part in rest)]
     return "<wbr>".join(f"{opening}{mathml(part)}</math>" for part in parts)
 

@@ -1,5 +1,6 @@
 """LaTeX: a whole document, or a fragment for a book to `\\input`."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ _INDENT = 3
 _SECTIONS = ("section", "subsection", "subsubsection")
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
 _LONGEST_UNBROKEN_TABLE = 14
+# The space between a factor and a name such as Cov, which LaTeX would otherwise close up.
+_FUNCTION = re.compile(r" (?=\\mathrm\{\w\w+\}\()(?<=[\w})] )(?<![a-z][a-z] )")
 _SHRINK = r"\deriveshrink{\linewidth}"
 
 
@@ -97,7 +100,7 @@ class _Latex:
             if group.column + line.width > self.room:
                 room = self.room - group.column - line.indent
                 line.pieces = [_shrunk("{}" + line.right, room)]
-        return _environment("align*", _aligner(self.room).body(group))
+        return _environment("align*", _FUNCTION.sub(r"\\,", _aligner(self.room).body(group)))
 
     def _display(self, latex: str) -> str:
         if groups := _aligner(self.room).breaker.display(latex):

@@ -23,6 +23,7 @@ from derive.documents.prose import inlines
 # The width of the text in ems, less the indent of an equation.
 _PAGE = 40
 _INDENT = 2
+_REASON_SIZE = 0.82
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 _LONGEST_UNBROKEN_TABLE, _LONGEST_UNBROKEN_STEPS = 16, 4
 _BREAK_POINT = "\u200b"
@@ -88,7 +89,7 @@ class _Typst:
         for place, line in enumerate(group.lines):
             if group.column + line.width > self.room:
                 lines[place] = f"#fit[{lines[place]}]"
-            if line.reason and is_beside(line):
+            if line.reason and is_beside(line, _REASON_SIZE):
                 lines[place] += f"#beside[{_reason(line.reason)}]"
             elif line.reason:
                 lines[place] = f"#under[{lines[place]}][{_reason(line.reason)}]"

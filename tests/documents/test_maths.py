@@ -8,7 +8,7 @@ import sympy
 
 from derive.algebra.latex import Equation, matrix
 from derive.documents.maths import typst, unicode
-from derive.documents.maths.breaking import Breaker, split
+from derive.documents.maths.breaking import Breaker, terms
 from derive.documents.maths.mathml import mathml
 from derive.documents.maths.skeleton import by_skeleton
 from derive.documents.maths.widths import maths_width
@@ -128,7 +128,7 @@ def test_a_chain_stays_on_one_line_or_breaks_before_a_relation():
 
 def test_only_top_level_operations_are_places_to_break():
     latex = r"-a^{1+2} - \left(b - c\right) + 2(-3 + d) \pm \frac{e + f}{2} \cdot -1"
-    assert split(latex) == [
+    assert list(terms(latex, lambda term: len(term) < 30)) == [
         "-a^{1+2}",
         r"- \left(b - c\right)",
         "+ 2(-3 + d)",

@@ -19,9 +19,9 @@ def reason_width(reason: str) -> float:
     return inlines_width(inlines(reason))
 
 
-def is_beside(line: Line) -> bool:
-    """Whether the line's reason fits beside it."""
-    return reason_width(line.reason) + _GAP <= line.spare
+def is_beside(line: Line, size: float = 1.0) -> bool:
+    """Whether the line's reason fits beside it, in type of this relative size."""
+    return size * (reason_width(line.reason) + _GAP) <= line.spare
 
 
 def _indented(line: Line) -> str:

@@ -123,7 +123,9 @@ class Breaker:
             lines.append(Line("", [latex], width, indent))
             return
         further = indent + 2
-        for number, term in enumerate(self._terms(latex, room - further * self.quad, _AT_SPACE)):
+        most = room - further * self.quad
+        broken = terms(latex, lambda term: self.measure(term) <= most, _on_one_level)
+        for number, term in enumerate(broken):
             width = self.measure("{}" + term)
             if number and lines[-1].width + width <= room:
                 lines[-1].pieces.append(term)
@@ -132,14 +134,6 @@ class Breaker:
                 depth = further if number else indent
                 lines.append(Line("", [_opened(term) if number else term], width, depth))
                 lines[-1].width = depth * self.quad + self.measure("{}" + lines[-1].right)
-
-    def _terms(self, latex: str, room: float, rank: int) -> Iterator[str]:
-        if rank > _DEEPEST or self.measure(latex) <= room:
-            yield latex
-        else:
-            latex = _on_one_level(latex) if rank == _AT_FACTOR else latex
-            for term in split(latex, rank):
-                yield from self._terms(term, room, rank + 1)
 
 
 def _chains(rows: Sequence[Equation]) -> list[list[Equation]]:
@@ -168,8 +162,21 @@ def _on_one_level(term: str) -> str:
     return term
 
 
-def split(latex: str, rank: int = _AT_SIGN) -> list[str]:
-    """The formula cut before each top-level relation, + and -, or other place of this rank."""
+def terms(
+    latex: str,
+    fits: Callable[[str], bool],
+    loosen: Callable[[str], str] = str,
+    rank: int = _AT_SPACE,
+) -> Iterator[str]:
+    """The formula cut at its best places until each part fits. `loosen` may make more places."""
+    if rank > _DEEPEST or fits(latex):
+        yield latex
+    else:
+        for term in _split(loosen(latex) if rank == _AT_FACTOR else latex, rank):
+            yield from terms(term, fits, loosen, rank + 1)
+
+
+def _split(latex: str, rank: int) -> list[str]:
     cuts = [0, *(place for place, found in _breaks(latex) if found <= rank), len(latex)]
     return [latex[start:end].strip() for start, end in pairwise(cuts)]
 

@@ -26,5 +26,8 @@ def _restyle(element: Element) -> None:
     elif element.tag == "munder" and element[1].text == "―":
         element.tag, element.attrib = "mrow", {"style": "border-bottom:1px solid"}
         del element[1]
+    elif element.tag in ("msub", "msup", "msubsup", "munder", "munderover"):
+        for sign in (sign for script in element[1:] for sign in script.iter("mo")):
+            sign.attrib |= {"lspace": "0", "rspace": "0"}
     elif element.tag == "mtd" and (side := element.attrib.pop("columnalign", None)):
         element.set("style", f"text-align:{side};text-align:-webkit-{side}")

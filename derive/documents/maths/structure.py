@@ -34,6 +34,7 @@ _REWRITES = [
 ]
 _CHILDREN = dict.fromkeys(["mfrac", "mroot", "msub", "msup", "munder", "mover"], 2)
 _CHILDREN |= {"msubsup": 3, "munderover": 3}
+_WITH_LIMITS = {"msub": "munder", "msubsup": "munderover"}
 _ACCENTS = {"^": HAT, "¯": BAR, "―": BAR, "~": TILDE}
 _OPERATORS = "±∓∼≈≠≤≥×⋅:;−∈→⇒"
 _RESPELT = {"·": "⋅", "*": "∗"}
@@ -48,6 +49,7 @@ def parse(latex: str) -> Element:
             _mend(element)
         for element in (*row.iter("mrow"), *row.iter("mtd"), *row.iter("mstyle")):
             _mark_forms(element)
+            _space_functions(element)
     except _Unreadable as error:
         raise InputError(f"cannot set the formula '{latex}': {error}") from None
     except Exception as error:  # latex2mathml's errors have no common base and no message
@@ -98,6 +100,10 @@ def _mend(element: Element) -> None:
         element.set("accent", "true")
         is_wide = accent == BAR and len(unwrapped(element[0])) > 0
         element[1].text, element[1].attrib = accent, {"stretchy": str(is_wide).lower()}
+    if element.tag in _WITH_LIMITS and html.unescape(element[0].text or "") in ("∑", "∏"):
+        element.tag = _WITH_LIMITS[element.tag]
+    if element.tag == "mtable" and element.find(".//mi") is None:
+        element.set("class", "numbers")
     if element.get("linebreak"):
         raise _Unreadable(r"\\ belongs inside an environment such as aligned")
     if element.text:
@@ -149,6 +155,14 @@ def _mark_forms(row: Element) -> None:
             element.set("form", "prefix")
         if element.tag != "mspace":
             follows_operand = sign in ")]|!}…⋯′" and element.get("form") != "prefix"
+
+
+def _space_functions(row: Element) -> None:
+    """Part a name such as Cov from the factor before it."""
+    for place in range(len(row) - 1, 0, -1):
+        is_name = row[place].tag == "mi" and len(row[place].text or "") > 1
+        if is_name and row[place - 1].tag not in ("mo", "mspace", "mtext"):
+            row.insert(place, Element("mspace", width="0.17em"))
 
 
 def _is_fence(element: Element, form: str) -> bool:

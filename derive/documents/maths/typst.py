@@ -106,7 +106,6 @@ def _table(table: Element, delimiters: str) -> str:
         rows = [" & ".join(f"display({_row(cell)})" for cell in row) for row in table]
         return f"mat(delim: {delimiters}, {'; '.join(rows)})"
     is_left = any(cell.get("columnalign") == "left" for cell in table.iter("mtd"))
-    is_numeric = all(cell.text is None or cell.tag in ("mn", "mo") for cell in table.iter())
-    side = "left" if is_left else "right" if is_numeric else "center"
+    side = "left" if is_left else "right" if table.get("class") == "numbers" else "center"
     rows = [", ".join(map(_row, row)) for row in table]
     return f"mat(delim: {delimiters}, align: #{side}, {'; '.join(rows)})"
