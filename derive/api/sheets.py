@@ -1,0 +1,122 @@
+"""Exercise sheets with their solutions and keys."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from derive.api.pages import Page, Paper, PathLike, format_named
+from derive.documents.tree import Document
+from derive.errors import InputError, unknown
+from derive.worksheet import pages
+from derive.worksheet.build import SHEET_FORMATS, Built, build
+from derive.worksheet.seats import Seat, numbered_seats
+from derive.worksheet.spec import BUILT_IN_SPEC, Spec, read_spec, spec_from
+from derive.worksheet.storing import stored
+from derive.worksheet.variants import Variant, make_variant
+
+
+class Sheets:
+    """A class's variants. Nothing is written until `save`."""
+
+    def __init__(self, spec: Spec, seats: Sequence[Seat]) -> None:
+        self._spec, self._seats = spec, seats
+
+    @property
+    def ids(self) -> list[str]:
+        return [seat.id for seat in self._seats]
+
+    def student_sheet(self, variant: str | int | None = None) -> Page:
+        """The sheet of a variant, by its id or its student's name; the first by default."""
+        return self._page(variant, pages.sheet, with_answers=False)
+
+    def solutions(self, variant: str | int | None = None) -> Page:
+        return self._page(variant, pages.solutions, with_answers=True)
+
+    def save(
+        self,
+        folder: PathLike = "sheets",
+        to: str | Sequence[str] = "pdf",
+        *,
+        only: str | int | None = None,
+        replace: bool = False,
+        fragment: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Built:
+        """Write the sheets, solutions and keys. `only` rebuilds one variant alone.
+
+        `replace` allows a key of different numbers to be replaced. `progress` is told how many
+        variants are done, and of how many.
+        """
+        names = [name for name in (to.split(",") if isinstance(to, str) else to) if name.strip()]
+        formats = list(dict.fromkeys(format_named(name, SHEET_FORMATS) for name in names or [""]))
+        seats = self._seats if only is None else [self._seat(only)]
+        return build(
+            self._spec,
+            seats,
+            formats,
+            Path(folder),
+            only=only is not None,
+            replace_key=replace,
+            fragment=fragment,
+            progress=progress,
+        )
+
+    def _seat(self, variant: str | int | None) -> Seat:
+        if variant is None:
+            return self._seats[0]
+        wanted = str(variant).strip().casefold()
+        found = [seat for seat in self._seats if wanted.lstrip("0") == seat.id.casefold()] or [
+            seat
+            for seat in self._seats
+            if wanted in (seat.student.casefold(), seat.student_id.casefold())
+        ]
+        if not wanted or not found:
+            raise unknown("variant", variant, [seat.student or seat.id for seat in self._seats])
+        if len(found) > 1:
+            ids = " and ".join(seat.id for seat in found)
+            raise InputError(f"'{variant}' names more than one student; their variants are {ids}")
+        return found[0]
+
+    def _page(
+        self, variant: str | int | None, compose: Callable[[Variant], Document], with_answers: bool
+    ) -> Page:
+        made = make_variant(self._spec, self._seat(variant))
+
+        def data() -> dict[str, Any]:
+            if not with_answers:
+                raise InputError("a student's sheet has no JSON form; its solutions have")
+            return msgspec.json.decode(msgspec.json.encode(stored(made)), type=dict[str, Any])
+
+        return Page(lambda: compose(made), data, self._spec.folders)
+
+    def _repr_markdown_(self) -> str:
+        return self.student_sheet()._repr_markdown_()
+
+
+def sheet(
+    spec: PathLike | Mapping[str, Any] | None = None,
+    *,
+    variants: int | None = None,
+    roster: PathLike | None = None,
+    seed: int | None = None,
+    places: int | None = None,
+    fractions: bool | None = None,
+    paper: Paper | None = None,
+    templates: PathLike | None = None,
+) -> Sheets:
+    """The sheets of a spec: a TOML file, a mapping with the same keys, or the built-in one."""
+    if variants is not None and roster is not None:
+        raise InputError("give a number of variants or a roster, not both")
+    options = {"variants": variants, "seed": seed, "places": places, "fractions": fractions}
+    chosen: dict[str, Any] = {**options, "paper": paper, "templates": templates}
+    if isinstance(spec, Mapping):
+        read = spec_from(spec, **chosen)
+    else:
+        read = read_spec(Path(spec or BUILT_IN_SPEC), **chosen)
+    if roster is None:
+        return Sheets(read, numbered_seats(read.variants))
+    from derive.worksheet.roster import read_roster
+
+    return Sheets(read, read_roster(Path(roster)))

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser, Namespace
+
+import derive
+from derive.cli.output import add_page_options, show
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "name", metavar="NAME", help="such as pooled-slope; `derive list` has them all"
+    )
+    parser.add_argument("--groups", type=int, metavar="K", help="write it out for this many groups")
+    add_page_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    show(derive.prove(arguments.name, arguments.groups, templates=arguments.templates), arguments)
+    return 0

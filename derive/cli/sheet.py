@@ -1,0 +1,48 @@
+import sys
+from argparse import ArgumentParser, Namespace
+
+import derive
+from derive.cli.output import add_layout_options, add_number_options, progress_bar
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spec", nargs="?", metavar="SPEC.toml", help="default: a built-in sheet of four exercises")
+    add("--variants", type=int, metavar="N", help="how many versions to build")
+    add("--roster", metavar="FILE", help="a table of students, who each get a variant of their own")
+    add("--seed", type=int, metavar="S", help="another seed gives other numbers")
+    add(
+        "--to",
+        default="pdf",
+        metavar="LIST",
+        help="any of pdf (the default), md, tex, html, docx, json, moodle, qti, practice",
+    )
+    add("-o", "--output", default="sheets", metavar="DIR", help="default: sheets")
+    add("--only", metavar="VARIANT", help="rebuild one variant, by its id or its student")
+    add("--replace", action="store_true", help="replace a key of sheets with different numbers")
+    add_number_options(parser)
+    add_layout_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    options = ("variants", "roster", "seed", "places", "fractions", "paper", "templates")
+    sheets = derive.sheet(arguments.spec, **{name: getattr(arguments, name) for name in options})
+    with progress_bar("Building") as progress:
+        built = sheets.save(
+            arguments.output,
+            arguments.to,
+            only=arguments.only,
+            replace=arguments.replace,
+            fragment=arguments.fragment,
+            progress=progress,
+        )
+    for notice in built.notices:
+        print(f"Note: {notice}", file=sys.stderr)
+    count = len(built.key.variants)
+    print(f"Built {count} variant{'s' * (count != 1)} in {built.folder}")
+    for name in sorted({name.partition("/")[0] + "/" * ("/" in name) for name in built.files}):
+        print(
+            f"  {name}"
+            + ("  (hand these out; they hold no answers)" if name == "students/" else "")
+        )
+    return 0

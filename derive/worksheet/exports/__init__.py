@@ -1,0 +1,1 @@
+"""Formats that hold a whole class's variants in one file."""
