@@ -68,42 +68,44 @@ def _recoding(model: Interaction) -> Recoding:
     matched = [each for line in model.lines() for each in intercept_and_slope(line)]
     # In order of first use, the coefficients come in pairs: one pair for each group.
     coded = dict.fromkeys(term for each in matched for term in terms(each))
-    return Recoding.matching(old=own, new=list(coded), old_sides=own, new_sides=matched)
+    reasons = [
+        f"the {part} of group {group}" for group in model.labels for part in ("intercept", "slope")
+    ]
+    return Recoding.matching(own, list(coded), own, matched, reasons)
 
 
-def _block_product(model: Interaction, recoding: Recoding) -> dict[str, list[Chain]]:
-    size = len(recoding.old)
-    T, V = MatrixSymbol("T", size, size), MatrixSymbol("V", size, size)
+def _covariances(model: Interaction) -> tuple[list[Chain], Chain]:
+    """Each fit's covariance matrix, and the block-diagonal matrix of them all."""
     own = [
-        define(
-            MatrixSymbol(f"V_{group}", 2, 2), _covariance_matrix([a_hat[group], b_own_hat[group]])
-        )
-        for group in model.labels
+        define(MatrixSymbol(f"V_{each}", 2, 2), _covariance_matrix([a_hat[each], b_own_hat[each]]))
+        for each in model.labels
     ]
     diagonal = BlockMatrix(
         [[row.left if row is column else ZeroMatrix(2, 2) for column in own] for row in own]
     )
-    blocks = in_blocks(recoding.matrix)
-    if model.groups == 2:
-        named = define(T, recoding.matrix).then(in_blocks, why=r"in $2 \times 2$ blocks")
-        product = Chain(MatMul(T, V, T.T)).then(put_blocks, blocks, diagonal, why="in blocks")
-        steps = [
-            product.then(multiply_first_pair, why="multiply the first two").then(
-                multiply_first_pair, why="multiply again"
-            )
-        ]
-    else:
-        # Three matrices side by side would not fit the page.
-        named = define(T, blocks)
-        half = multiply_first_pair(MatMul(blocks, diagonal))
-        whole = multiply_first_pair(MatMul(half, blocks.transpose()))
-        steps = [state(MatMul(T, V), half), state(MatMul(T, V, T.T), whole)]
-    return {
-        "identity": [define(MatrixSymbol("I", 2, 2), Identity(2).as_explicit())],
-        "transform": [named, recoding.as_product(T)],
-        "covariances": [*own, define(V, diagonal)],
-        "product": steps,
-    }
+    return own, define(MatrixSymbol("V", *diagonal.shape), diagonal)
+
+
+def _product(transform: Chain, covariance: Chain) -> list[Chain]:
+    T, V = transform.left, covariance.left
+    whole = (
+        Chain(MatMul(T, V, T.T))
+        .then(put_blocks, transform.right, covariance.right, why="in blocks")
+        .then(multiply_first_pair, why="multiply the first two")
+        .then(multiply_first_pair, why="multiply again")
+    )
+    if transform.right.blockshape == (2, 2):
+        return [whole]
+    # Larger matrices would not fit the page side by side.
+    half = whole.steps[1].right.args[0]
+    return [state(MatMul(T, V), half, "multiply"), whole.recalled("multiply again")]
+
+
+def _transform(recoding: Recoding) -> Chain:
+    """T in blocks; for two groups, in full first."""
+    name = MatrixSymbol("T", *recoding.matrix.shape)
+    full = define(name, recoding.matrix).then(in_blocks, why=r"in $2 \times 2$ blocks")
+    return full if name.rows == 4 else full.recalled()
 
 
 def _entries(recoding: Recoding, product: Chain, own: Sequence[Chain]) -> list[Chain]:
@@ -154,16 +156,20 @@ def _own_line(group: Expr) -> Chain:
 def covariance_transform(groups: int | None) -> Proof:
     model = Interaction(groups or 2)
     recoding = _recoding(model)
-    blocks = _block_product(model, recoding)
-    entries = _entries(recoding, blocks["product"][-1], blocks["covariances"][:-1])
-    gap = difference(model.groups)
+    transform = _transform(recoding)
+    own, covariance = _covariances(model)
+    product = _product(transform, covariance)
+    entries = _entries(recoding, product[-1], own)
     passages = {
         **model.opening(),
         "matched": recoding.matched,
         "solved": recoding.solved,
-        **blocks,
+        "identity": [define(MatrixSymbol("I_2", 2, 2), Identity(2).as_explicit())],
+        "transform": [transform, recoding.as_product(transform.left)],
+        "covariances": [*own, covariance],
+        "product": product,
         "entries": entries,
-        "difference": [gap],
+        "difference": [difference(model.groups)],
         **_two_routes(model, entries),
     }
     return Proof(passages, [*_independent_fits(), *recoding.premises, model.premise()])

@@ -5,7 +5,7 @@ from functools import cache
 
 from sympy import Expr, IndexedBase, S, Symbol, sqrt
 
-from derive.models.derivations.chain import Chain, Proof, define, set_to_zero, solution
+from derive.models.derivations.chain import Chain, Proof, define, set_to_zero, solution, state
 from derive.models.derivations.indicators import (
     group_labels,
     group_line,
@@ -124,14 +124,15 @@ def difference_line(groups: int | None) -> Proof:
     passages = {
         **model.opening(),
         "difference": [difference(count)],
-        "other_differences": [define(each.left, each.right) for each in others],
+        "other_differences": [state(each.left, each.right) for each in others],
         "without_reference": [difference(count, 2, 1)] if others else [],
         "parallel": [parallel],
         "crossing": crossing_point(count),
         "variance": [variance_from_coefficients(count)],
         "variance_from_lines": [variance_from_lines(count)],
     }
-    return Proof(passages, [model.premise()])
+    meanings = [define(each.left, each.steps[0].right) for each in others]
+    return Proof(passages, [model.premise(), *meanings])
 
 
 @cache

@@ -4,7 +4,7 @@ from functools import cache
 
 from derive.models.derivations.chain import Chain, Proof, define
 from derive.models.derivations.indicators import model_mean
-from derive.models.derivations.least_squares import estimates, own_slope
+from derive.models.derivations.least_squares import estimates, for_each_group, own_slope
 from derive.models.derivations.notation import (
     Sxx,
     Sxx_within,
@@ -62,7 +62,7 @@ def weighted_slopes(groups: int | None) -> Proof:
     return Proof(
         {
             **_parallel_model(groups),
-            "weights": [own, X_SQUARES_WITHIN, weights],
+            "weights": [own, X_SQUARES_WITHIN.recalled("the total over the groups"), weights],
             "weighted_mean": [pooled],
             "total_weight": [total],
         }
@@ -79,11 +79,6 @@ def intercept_gap() -> Chain:
     )
 
 
-def against_reference(chain: Chain, groups: int | None) -> list[Chain]:
-    """A conclusion about groups k and j, for each numbered group against the first."""
-    return [chain.fact({k: group, j: 1}) for group in range(2, (groups or 0) + 1)]
-
-
 def adjusted_gap(groups: int | None) -> Proof:
     lines = [FITTED_LINE.fact({g: group}) for group in (k, j)]
     constant = (
@@ -91,17 +86,17 @@ def adjusted_gap(groups: int | None) -> Proof:
         .then(substitute, *lines, why="put in the two lines")
         .then(cancel, why="the terms in $x$ cancel")
     )
-    gaps = against_reference(intercept_gap(), groups) or [intercept_gap().fact({j: 1})]
-    coefficients = [
-        define(beta_hat[group], gap.right)
-        for gap, group in zip(gaps, range(2, groups + 1) if groups else [k], strict=True)
-    ]
+    gap = intercept_gap().fact({j: 1})
+    coefficient = define(beta_hat[k], gap.left, "the gap from group 1").then(
+        substitute, gap, why="from above"
+    )
+    others = for_each_group(coefficient, k, groups, first=3)
     return Proof(
         {
             **_parallel_model(groups),
             "estimates": [*estimates(), FITTED_LINE],
             "constant_gap": [constant],
             "gap": [intercept_gap()],
-            "coefficients": coefficients,
+            "coefficients": [coefficient.renamed({k: 2} if groups else {}), *others],
         }
     )

@@ -17,7 +17,6 @@ from derive.models.derivations.notation import (
     Syy,
     Var,
     Y_hat,
-    b,
     b_hat,
     beta_hat,
     g,
@@ -70,7 +69,7 @@ def group_intercept() -> Expr:
     """In ybar, b and xbar."""
     from derive.models.derivations.least_squares import best_intercept
 
-    return _plain(best_intercept(b)[-1].right, _GROUP)
+    return _plain(best_intercept()[-1].right, _GROUP)
 
 
 @cache

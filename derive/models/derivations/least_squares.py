@@ -4,7 +4,7 @@ from functools import cache
 
 from sympy import Expr, Symbol
 
-from derive.models.derivations.chain import Chain, Proof, define
+from derive.models.derivations.chain import Chain, Proof, define, state
 from derive.models.derivations.indicators import stated_model
 from derive.models.derivations.notation import (
     Bracket,
@@ -42,6 +42,8 @@ from derive.models.derivations.rules import (
 from derive.models.derivations.summaries import MEANS, SQUARES
 
 _AT_MINIMUM = "the derivative is 0 at a minimum"
+_RESIDUAL = Bracket(ys[g, i] - a[g] - b * xs[g, i])
+_SUM_OF_SQUARES = define(Q, over_groups(over_observations(_RESIDUAL**2)))
 
 
 def for_each_group(chain: Chain, index: Expr, groups: int | None, first: int = 1) -> list[Chain]:
@@ -50,15 +52,9 @@ def for_each_group(chain: Chain, index: Expr, groups: int | None, first: int = 1
 
 
 @cache
-def _sum_of_squares(slope: Expr) -> Chain:
-    residual = Bracket(ys[g, i] - a[g] - slope * xs[g, i])
-    return define(Q, over_groups(over_observations(residual**2)))
-
-
-@cache
-def best_intercept(slope: Expr) -> tuple[Chain, Chain, Chain]:
+def best_intercept() -> tuple[Chain, Chain, Chain]:
     """The derivative by group k's intercept, the condition on it, and the intercept."""
-    own_terms = group_term(_sum_of_squares(slope).right, k)
+    own_terms = group_term(_SUM_OF_SQUARES.right, k)
     derivative = (
         Chain(Partial(Q, a[k]))
         .then(differentiate, own_terms, why="chain rule; the other groups drop out")
@@ -70,33 +66,32 @@ def best_intercept(slope: Expr) -> tuple[Chain, Chain, Chain]:
 
 
 @cache
-def _group_share(slope: Expr) -> Chain:
+def _group_share() -> Chain:
     """One group's sum of squares at its best intercept, as a quadratic in the slope."""
-    letter = "$b$" if slope == b else "$b_g$"
     return (
-        define(Q_group[g], group_term(_sum_of_squares(slope).right, g), "the terms of group $g$")
-        .then(substitute, best_intercept(slope)[-1].fact({k: g}), why="put in the best intercept")
-        .then(collect, slope, why=f"gather the terms in {letter}")
+        define(Q_group[g], group_term(_SUM_OF_SQUARES.right, g), "the terms of group $g$")
+        .then(substitute, best_intercept()[-1].fact({k: g}), why="put in the best intercept")
+        .then(collect, b, why="factor out the slope")
         .then(expand_square, why="expand the square")
         .then(split_sums, why="sum term by term")
         .then(recognise, *SQUARES, why="name the three sums")
     )
 
 
-def _total_of_shares(name: Expr, share: Chain) -> Chain:
-    return define(name, over_groups(Q_group[g]), "add the groups").then(
-        substitute, share, why="each share, from above"
-    )
+@cache
+def _own_share() -> Chain:
+    """Nothing in the working needs the slope to be common to the groups."""
+    return _group_share().renamed({b: b_own[g]})
+
+
+def _total_of(share: Chain, start: Chain) -> Chain:
+    return start.then(substitute, share, why="each share, from above")
 
 
 @cache
 def common_slope() -> tuple[Chain, Chain, Chain, Chain]:
     """The sum of squares as a function of b, its derivative, the condition on that, and b."""
-    total = (
-        Chain(Q)
-        .then(add_shares, why="add the groups")
-        .then(substitute, _group_share(b), why="each share, from above")
-    )
+    total = _total_of(_group_share(), state(Q, over_groups(Q_group[g]), "add the groups"))
     derivative = (
         Chain(Partial(Q, b))
         .then(differentiate, total.right, why="differentiate each term")
@@ -105,17 +100,12 @@ def common_slope() -> tuple[Chain, Chain, Chain, Chain]:
     return total, derivative, *solve_for(derivative, b, _AT_MINIMUM, "solve for $b$")
 
 
-def add_shares(_: Expr) -> Expr:
-    """The sum of squares is the total of the groups' shares."""
-    return over_groups(Q_group[g])
-
-
 @cache
 def own_slope() -> tuple[Chain, Chain, Chain]:
     """The derivative of a group's share by its own slope, the condition on it, and the slope."""
     slope = b_own[g]
     derivative = Chain(Partial(Q_group[g], slope)).then(
-        differentiate, _group_share(slope).right, why="differentiate each term"
+        differentiate, _own_share().right, why="differentiate each term"
     )
     return derivative, *solve_for(derivative, slope, _AT_MINIMUM, "solve for $b_g$")
 
@@ -125,7 +115,7 @@ def least_share() -> Chain:
     """A group's residual sum of squares about its own line."""
     return (
         Chain(Q_group[g])
-        .then(substitute, _group_share(b_own[g]), why="from above")
+        .then(substitute, _own_share(), why="from above")
         .then(insert, own_slope()[-1], why="put in the best slope")
         .then(cancel, why="cancel, and combine like terms")
     )
@@ -134,14 +124,15 @@ def least_share() -> Chain:
 def estimates() -> tuple[Chain, Chain]:
     """The pooled slope and the intercepts, as later proofs take them over."""
     slope = define(b_hat, common_slope()[-1].right, "the pooled slope")
-    intercept = best_intercept(b)[-1].right.xreplace({k: g, b: b_hat})
+    intercept = best_intercept()[-1].right.xreplace({k: g, b: b_hat})
     return slope, define(a_hat[g], intercept, "the intercept of group $g$")
 
 
 def _opening(slope: Expr, groups: int | None) -> Proof:
     """The model, the sum of squares and the best intercepts, with which each proof here begins."""
     model, premise = stated_model(groups, interaction=slope != b)
-    derivative, condition, intercept = best_intercept(slope)
+    in_group_k = {b: slope.xreplace({g: k})}
+    derivative, condition, intercept = (each.renamed(in_group_k) for each in best_intercept())
     curvature = Chain(Partial(derivative.left, a[k])).then(
         differentiate, derivative.right, why="differentiate again"
     )
@@ -149,7 +140,7 @@ def _opening(slope: Expr, groups: int | None) -> Proof:
     passages = {
         **model,
         "means": MEANS,
-        "sum_of_squares": [_sum_of_squares(slope)],
+        "sum_of_squares": [_SUM_OF_SQUARES.renamed({b: slope})],
         "intercept_derivative": [derivative.renamed(worked)],
         "intercept": [condition.renamed(worked), intercept.renamed(worked)],
         "curvature": [curvature.renamed(worked)],
@@ -162,7 +153,7 @@ def group_intercepts(groups: int | None) -> Proof:
     opening = _opening(b, groups)
     through_means = (
         Chain(a[k] + b * xbar[k])
-        .then(substitute, best_intercept(b)[-1], why="put in the best intercept")
+        .then(substitute, best_intercept()[-1], why="put in the best intercept")
         .then(cancel, why="the terms in $b$ cancel")
         .renamed({k: 1} if groups else {})
     )
@@ -173,12 +164,12 @@ def pooled_slope(groups: int | None) -> Proof:
     opening = _opening(b, groups)
     total, derivative, condition, root = common_slope()
     slope, intercept = estimates()
-    if not groups:
+    if groups in (None, 2):  # for more groups, the fraction would be wider than the page
         slope = slope.then(substitute, *SQUARES, why="in terms of the data")
     passages = {
         **opening.passages,
         "squares": SQUARES,
-        "share": [_group_share(b)],
+        "share": [_group_share()],
         "total": [total],
         "slope_derivative": [derivative],
         "slope": [condition, root],
@@ -189,13 +180,14 @@ def pooled_slope(groups: int | None) -> Proof:
 
 def separate_fits(groups: int | None) -> Proof:
     opening = _opening(b_own[g], groups)
+    total = define(Symbol(r"\mathrm{SSE}"), over_groups(Q_group[g]), "add the groups")
     passages = {
         **opening.passages,
         "squares": SQUARES,
-        "share": [_group_share(b_own[g])],
+        "share": [_own_share()],
         "slope": own_slope(),
         "each_slope": for_each_group(own_slope()[-1], g, groups),
         "least_share": [least_share()],
-        "result": [_total_of_shares(Symbol(r"\mathrm{SSE}"), least_share())],
+        "result": [_total_of(least_share(), total)],
     }
     return Proof(passages, opening.premises)

@@ -44,7 +44,7 @@ def varies(name: Expr) -> bool:
     return "hat" in text or text in ERRORS or text in _OBSERVED
 
 
-class Operator(Expr):
+class Operator(Expr):  # type: ignore[misc]
     """SymPy treats these as opaque numbers, so that only a rule changes them."""
 
     is_commutative = True
@@ -67,7 +67,7 @@ class Held(Bracket):
     """A product kept whole, so that nothing in it cancels before its time."""
 
     def __new__(cls, product: Expr) -> Any:
-        return Operator.__new__(cls, product)
+        return Expr.__new__(cls, product)
 
 
 class Partial(Operator):
@@ -86,7 +86,7 @@ class Cov(Operator):
     """A covariance."""
 
 
-class Indicator(Function):
+class Indicator(Function):  # type: ignore[misc]
     """1 where its two arguments are the same group, and 0 elsewhere."""
 
     @classmethod

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from sympy import Add, Expr, Mul, Sum
+from sympy import Add, Expr, Indexed, Mul, Sum
 
 from derive.models.derivations import notation as names
 from derive.models.derivations.notation import Bracket, Indicator, Operator, is_sum, label
@@ -51,6 +51,13 @@ def terms(expr: Expr) -> list[Expr]:
         return ranked
     first = next((place for place, term in enumerate(ranked) if not is_negative(term)), 0)
     return [ranked.pop(first), *ranked]
+
+
+def reads_as_negative(total: Expr) -> bool:
+    """Whether a sum is better set as -(u - v). Numbered groups go later minus earlier."""
+    first = ranked_terms(total)[0]
+    is_numbered = any(name.indices[0].is_Integer for name in first.atoms(Indexed))
+    return is_negative(first) and not is_numbered
 
 
 def factors(expr: Expr) -> list[Expr]:

@@ -140,4 +140,4 @@ def _matrix(expr: Expr) -> str:
         return sign + " ".join(latex(part) for part in expr.args if part.is_Matrix)
     if expr.is_MatAdd:
         return " + ".join(sorted(map(latex, expr.args)))
-    return "I" if expr.is_Identity else label(expr)
+    return f"I_{expr.rows}" if expr.is_Identity else label(expr)

@@ -55,10 +55,11 @@ class Recoding:
         new: Sequence[Expr],
         old_sides: Sequence[Expr],
         new_sides: Sequence[Expr],
+        reasons: Sequence[str],
     ) -> "Recoding":
         """Solve the linear equations that make each old side equal its new side."""
         from_old, from_new = _multipliers(old_sides, old), _multipliers(new_sides, new)
-        matched = [state(*sides) for sides in zip(old_sides, new_sides, strict=True)]
+        matched = [state(*row) for row in zip(old_sides, new_sides, reasons, strict=True)]
         return cls(old, new, matched, from_new.inv() * from_old)
 
     @property
@@ -113,6 +114,7 @@ def change_of_reference(groups: int | None) -> Proof:
         new=[gamma_hat[number] for number in (0, *labels)],
         old_sides=_slope_and_intercepts(old_lines),
         new_sides=_slope_and_intercepts(new_lines),
+        reasons=["the slope", *(f"the intercept of group ${group}$" for group in labels)],
     )
     T = MatrixSymbol("T", *recoding.matrix.shape)
     passages = {

@@ -6,7 +6,7 @@ from sympy import Add, Expr, Mul, S, Sum, expand_mul, expand_multinomial
 
 from derive.models.derivations.chain import Chain, Proof, set_to_zero, solution
 from derive.models.derivations.notation import Bracket, Held, K, g, is_sum, unbracketed
-from derive.models.derivations.order import is_negative, ranked_terms, terms
+from derive.models.derivations.order import reads_as_negative, terms
 
 
 def partition(product: Expr, belongs: Callable[[Expr], bool]) -> tuple[Expr, Expr]:
@@ -91,7 +91,7 @@ def _tidied(coefficient: Expr) -> Expr:
     if not coefficient.is_Add:
         return coefficient
     size, rest = coefficient.primitive()
-    sign = -1 if is_negative(ranked_terms(rest)[0]) else 1
+    sign = -1 if reads_as_negative(rest) else 1
     return sign * size * Bracket(sign * rest)
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from derive.models.derivations.chain import Chain, Passages, Proof, define, state
-from derive.models.derivations.estimates import FITTED_LINE, against_reference, intercept_gap
+from derive.models.derivations.estimates import FITTED_LINE, intercept_gap
 from derive.models.derivations.least_squares import estimates, for_each_group
 from derive.models.derivations.moments import (
     add_covariances,
@@ -291,7 +291,7 @@ def adjusted_gap_variance(groups: int | None) -> Proof:
             **_ingredients(),
             "raw_gap": [raw_variance, covariance],
             "variance": [variance],
-            "each_group": against_reference(variance, groups),
+            "each_group": for_each_group(variance.renamed({j: 1}), k, groups, first=2),
         }
     )
 
