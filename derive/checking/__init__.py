@@ -1,0 +1,1 @@
+"""Verdicts on written work and typed answers."""

@@ -1,0 +1,104 @@
+"""Expectations and covariances of polynomials in random variables.
+
+Each variable's mean and each pair's covariance is a symbol like any other, which the page may
+define. Higher moments are those of the normal distribution.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from derive.algebra.numbers import root
+from derive.checking.judging.values import (
+    ONE,
+    ZERO,
+    Matrix,
+    Monomial,
+    Random,
+    Undecidable,
+    Value,
+    entries,
+    scalar,
+)
+from derive.checking.reading.syntax import Name
+
+
+def mean_symbol(variable: Name) -> Name:
+    return variable._replace(base=f"E {variable.base}")
+
+
+def covariance_symbol(first: Name, second: Name) -> Name:
+    if first == second:
+        return first._replace(base=f"Var {first.base}")
+    first, second = sorted((first, second))
+    base = f"Cov {first.base} {second.base}"
+    return Name(base, f"{first.accent} {second.accent}", (*first.sub, ";", *second.sub))
+
+
+def variables_of(symbol: Name) -> list[Name]:
+    """The variables that a mean's or a covariance's symbol is about; else the symbol itself."""
+    kind, *bases = symbol.base.split(" ")
+    if kind in ("E", "Var") and bases:
+        return [symbol._replace(base=" ".join(bases))]
+    if kind != "Cov" or len(bases) != 2:
+        return [symbol]
+    cut = symbol.sub.index(";")
+    subs = symbol.sub[:cut], symbol.sub[cut + 1 :]
+    return [Name(*each) for each in zip(bases, symbol.accent.split(" "), subs, strict=True)]
+
+
+class Moments:
+    def __init__(self, value_of: Callable[[Name], Value], spend: Callable[[int], None]) -> None:
+        self._value_of, self._spend = value_of, spend
+
+    def of(self, op: str, values: list[Value]) -> Value:
+        if op == "Cov" and len(values) == 1:
+            op = "Var"
+        if len(values) != (2 if op in ("Cov", "Corr") else 1):
+            raise Undecidable(f"{op} has the wrong number of arguments")
+        if op == "E":
+            value = values[0]
+            return value.mapped(self._mean) if isinstance(value, Matrix) else self._mean(value)
+        first, second = values[0], values[-1]
+        if isinstance(first, Matrix) or isinstance(second, Matrix):
+            rows = [[self._covariance(a, b) for b in entries(second)] for a in entries(first)]
+            spread: Value = Matrix(rows)
+        else:
+            spread = self._covariance(first, second)
+        if op == "Corr":
+            return scalar(spread) / root(self.of("Var", [first]) * self.of("Var", [second]))
+        return root(scalar(spread)) if op == "SE" else spread
+
+    def _mean(self, value: Value) -> Fraction:
+        weights = Random.of(value).weights
+        return sum((weight * self._moment(each) for each, weight in weights.items()), ZERO)
+
+    def _moment(self, monomial: Monomial) -> Fraction:
+        """Isserlis's theorem: the first variable stands at its mean, or pairs with another."""
+        self._spend(1)
+        if not monomial:
+            return ONE
+        first, rest = monomial[0], monomial[1:]
+        mean = scalar(self._value_of(mean_symbol(first)))
+        total = mean * self._moment(rest) if mean else ZERO
+        for position, other in enumerate(rest):
+            if shared := self._between(first, other):
+                total += shared * self._moment(rest[:position] + rest[position + 1 :])
+        return total
+
+    def _between(self, first: Name, second: Name) -> Fraction:
+        return scalar(self._value_of(covariance_symbol(first, second)))
+
+    def _covariance(self, first: Value, second: Value) -> Fraction:
+        one, other = Random.of(first), Random.of(second)
+        if not (one.is_linear and other.is_linear):
+            return self._mean(one * other) - self._mean(one) * self._mean(other)
+        self._spend(len(one.weights) * len(other.weights))
+        return sum(
+            (
+                a * b * shared
+                for u, a in one.weights.items()
+                for v, b in other.weights.items()
+                if u and v and (shared := self._between(u[0], v[0]))
+            ),
+            ZERO,
+        )

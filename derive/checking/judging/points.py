@@ -1,0 +1,47 @@
+"""The random points at which formulas are compared. The same page always gets the same ones."""
+
+from fractions import Fraction
+from functools import lru_cache
+from zlib import crc32
+
+from derive.checking.reading.syntax import Name
+
+# The first point has small positive numbers, to make a readable counterexample. The next two give
+# each symbol both signs. The last two are positive, for formulas with roots.
+SEEDS = (0, 1, 2)
+POSITIVE_SEEDS = (0, 3, 4)
+_POSITIVE = frozenset({"s", "σ", "w", "df", "ν", "MSE", "SSE", "RSS", "SST", "TSS", "SE", "SS"})
+_INDEX_ORDER = {"i": 0, "g": 0, "j": 1, "h": 1, "k": 2, "l": 2}
+
+
+def _noise(name: Name, seed: int) -> int:
+    text = repr((seed, *name)).encode()
+    return crc32(text * 2 + str(crc32(text) ** 2).encode())
+
+
+@lru_cache(maxsize=20_000)
+def drawn_value(name: Name, seed: int) -> Fraction:
+    size = 1 + _noise(name, seed) % 9 if not seed else 2 + _noise(name, seed) % 397
+    if name.base.startswith("Var "):  # large enough for every covariance to be possible
+        return Fraction(size + (10 if not seed else 4000))
+    is_positive = name.base in _POSITIVE or name.sub[:1] in (("xx",), ("yy",))
+    is_negative = seed in (1, 2) and not is_positive and (_noise(name, 0) // 9 + seed) % 2
+    return Fraction(-size if is_negative else size)
+
+
+@lru_cache(maxsize=2_000)
+def drawn_size(name: Name, seed: int, balanced: bool) -> Fraction:
+    """Groups differ in size, since balanced data would pass formulas that hold only for them."""
+    if name.sub:
+        position = int(name.sub[-1]) if name.sub[-1].isdecimal() else _noise(name, 0)
+        return Fraction(3 + (seed + (0 if balanced else position)) % 3)
+    if name.base in "nN":
+        return Fraction(3 + seed % 3)
+    if name.base == "p":
+        return Fraction(2)
+    return Fraction(3 + (seed + ord(name.base[0])) % 3 // 2 * bool(seed))
+
+
+def free_index(letter: str, seed: int) -> str:
+    """The value of an index that no sum binds. Different letters get different values."""
+    return str(1 + (_INDEX_ORDER[letter] + seed) % 3)

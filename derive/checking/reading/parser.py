@@ -1,0 +1,218 @@
+"""From the tokens of one side to its tree."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Transformer, UnexpectedInput, v_args
+from lark import Token as LarkToken
+from lark.lexer import Lexer as LarkLexer
+
+from derive.checking.reading.lexer import Token
+from derive.checking.reading.products import Item, SumSign, as_derivative, has_doubt, product
+from derive.checking.reading.syntax import (
+    BLANK,
+    Expr,
+    Name,
+    Node,
+    Unreadable,
+    constant,
+    is_op,
+    node,
+    operands,
+    terms,
+)
+from derive.checking.reading.words import CLOSERS, ENDS_OPERAND, OPENERS
+
+MOST_TOKENS = 2000
+DEEPEST = 30
+_KEPT = frozenset("NUMBER NAME FUNCTION PREFIX SUM DOTS TO PLUS MINUS PM TIMES SLASH".split())
+
+
+class _Leaf(LarkToken):
+    """A Lark token that carries one of ours."""
+
+    __slots__ = ()
+
+
+class _Tokens(LarkLexer):
+    def __init__(self, _: Any) -> None: ...
+
+    def lex(self, tokens: Any) -> Iterator[LarkToken]:  # type: ignore[override]
+        return iter(tokens)
+
+
+@v_args(inline=True)
+class _Builder(Transformer[LarkToken, Expr]):
+    """With `tight`, a/2b is a/(2b) and 2½ is two and a half."""
+
+    def __init__(self, tight: bool) -> None:
+        super().__init__()
+        self.tight = tight
+
+    def leaf(self, token: LarkToken) -> Expr:
+        value: Expr = token.value
+        return value
+
+    def span(self, low: Expr, _: LarkToken, high: Expr) -> Expr:
+        return node("list", low, high)
+
+    def plus(self, left: Expr, _: LarkToken, right: Expr) -> Expr:
+        return Node("add", (*terms(left), right))
+
+    def minus(self, left: Expr, _: LarkToken, right: Expr) -> Expr:
+        return Node("add", (*terms(left), node("neg", right)))
+
+    def plus_or_minus(self, left: Expr, _: LarkToken, right: Expr) -> Expr:
+        return node("pm", left, right)
+
+    def positive(self, _: LarkToken, term: Expr) -> Expr:
+        return term
+
+    def negative(self, _: LarkToken, term: Expr) -> Expr:
+        return node("neg", term)
+
+    def either_sign(self, _: LarkToken, term: Expr) -> Expr:
+        return node("pm", constant(0), term)
+
+    def product(self, *parts: Any) -> Expr:
+        items: list[Item] = [
+            (each.value if each.type == "PREFIX" else each.type) if type(each) is _Leaf else each
+            for each in parts
+        ]
+        return product(items, self.tight)
+
+    def sum(self, token: LarkToken, first: Expr, last: Expr) -> SumSign:
+        return SumSign(Name(token.value), first, last)
+
+    def limit(self, limit: Expr = BLANK) -> Expr:
+        return limit
+
+    def raised(self, base: Expr, *exponent: Any) -> Expr:
+        power = node("neg", exponent[1]) if len(exponent) > 1 else exponent[0]
+        if is_op(base, "pow"):  # a^b^c is a^(b^c)
+            return node("pow", operands(base)[0], node("pow", operands(base)[1], power))
+        return node("pow", base, _bare(power))
+
+    def transposed(self, base: Expr) -> Expr:
+        return node("transpose", base)
+
+    def factorial(self, base: Expr) -> Expr:
+        return node("factorial", base)
+
+    def fraction(self, top: Expr, bottom: Expr) -> Expr:
+        top, bottom = _bare(top), _bare(bottom)
+        return as_derivative(top, bottom) or node("frac", top, bottom)
+
+    def absolute(self, inner: Expr) -> Expr:
+        return node("abs", inner)
+
+    def norm(self, inner: Expr) -> Expr:
+        return node("norm", inner)
+
+    def given(self, inner: Expr, condition: Expr) -> Expr:
+        return node("given", inner, condition)
+
+    def call(self, token: LarkToken, *brackets: Expr) -> Expr:
+        inner = _bare(brackets[-1])
+        is_rows = is_op(inner, "matrix")
+        rows = operands(inner) if is_rows else (inner,)
+        arguments = [each for row in rows for each in (operands(row) if is_op(row, "list") else (row,))]
+        if isinstance(token.value, Name):
+            called = node("call", token.value, *arguments)
+        else:
+            is_nested = is_op(brackets[-1], "group") and is_op(inner, "list", "matrix")
+            called = node(token.value, *([inner] if is_nested else arguments))
+        return node("pow", called, _bare(brackets[0])) if len(brackets) > 1 else called
+
+    def row(self, *entries: Expr) -> tuple[Expr, ...]:
+        return entries
+
+    def bracket(self, *rows: tuple[Expr, ...]) -> Expr:
+        if len(rows) > 1:
+            return node("matrix", *(Node("list", row) for row in rows))
+        if len(rows[0]) == 1:
+            return node("group", rows[0][0])
+        is_nested = all(is_op(entry, "list") for entry in rows[0])
+        return Node("matrix" if is_nested else "list", rows[0])
+
+
+def _bare(expr: Expr) -> Expr:
+    return operands(expr)[0] if is_op(expr, "group") else expr
+
+
+@cache
+def _parser(tight: bool) -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=_Tokens, transformer=_Builder(tight))
+
+
+def _plain(expr: Expr) -> Expr:
+    """The tree without its brackets, which mattered only while it was built."""
+    if type(expr) is not Node:
+        return expr
+    if expr.op == "group":
+        return _plain(expr.args[0])
+    return Node("div" if expr.op == "frac" else expr.op, tuple(map(_plain, expr.args)))
+
+
+def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:
+    """Tell opening bars from closing ones, and refuse what is too deep to evaluate."""
+    open_marks: list[str] = []
+    previous = ""
+    for position, token in enumerate(tokens):
+        kind = token.kind
+        if kind == "UNKNOWN":
+            what = token.value if " " in token.value else f"'{token.value}'"
+            raise Unreadable(f"cannot read {what}", token.offset)
+        if kind in ("BAR", "NORM"):
+            follows_operand = previous in ENDS_OPERAND or previous in ("RBAR", "RNORM")
+            if follows_operand and open_marks[-1:] == [kind]:
+                kind = "R" + open_marks.pop()
+            elif follows_operand and not any(each.kind == kind for each in _within(tokens, position)):
+                kind = "GIVEN"
+            else:
+                open_marks.append(kind)
+                kind = "L" + kind
+        elif kind in OPENERS:
+            open_marks.append(kind)
+        elif kind in CLOSERS and open_marks:
+            open_marks.pop()
+        elif kind == "NUMBER" == previous and open_marks:  # a row typed as [1 2 3]
+            yield _Leaf("_COMMA", ",", token.offset)
+        if len(open_marks) > DEEPEST:
+            raise Unreadable(f"brackets are nested more than {DEEPEST} deep", token.offset)
+        previous = kind
+        leaf = _Leaf(kind if kind in _KEPT else f"_{kind}", "", token.offset)
+        leaf.value = token.value
+        yield leaf
+
+
+def _within(tokens: list[Token], position: int) -> Iterator[Token]:
+    """The tokens after `position`, up to the bracket that closes round it."""
+    depth = 0
+    for token in tokens[position + 1 :]:
+        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        if depth < 0:
+            return
+        yield token
+
+
+def parse(tokens: list[Token]) -> tuple[Expr, ...]:
+    """The side's reading; and a second one where people disagree, as on 1/2x."""
+    if len(tokens) > MOST_TOKENS:
+        raise Unreadable(f"the formula has more than {MOST_TOKENS} symbols", tokens[0].offset)
+    leaves = list(_for_lark(tokens))
+    try:
+        ways = (False, True) if has_doubt(tokens) else (False,)
+        return tuple(_plain(_parser(tight).parse(leaves)) for tight in ways)  # type: ignore[arg-type]
+    except UnexpectedInput as error:
+        culprit = getattr(error, "token", None)
+        if culprit is None or culprit.type == "$END":
+            raise Unreadable("the formula stops short", tokens[-1].offset) from None
+        raise Unreadable("cannot read the formula from here", culprit.start_pos) from None
+    except Unreadable as error:
+        raise Unreadable(str(error), tokens[0].offset) from None
+    except RecursionError:
+        raise Unreadable("the formula is nested too deeply", tokens[0].offset) from None

@@ -1,0 +1,156 @@
+"""Find the maths and the prose in LaTeX, Markdown or plain text.
+
+Whatever is neither (comments, code, markup) is overwritten with spaces, so that every offset
+still points into the writer's own file.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+
+class Passage(NamedTuple):
+    kind: Literal["plain", "inline", "display"]
+    start: int
+    end: int
+
+
+class Macro(NamedTuple):
+    arguments: int
+    body: str
+
+
+class Page(NamedTuple):
+    """`headings` holds the offsets at which a new topic starts."""
+
+    text: str
+    passages: list[Passage]
+    macros: dict[str, Macro]
+    headings: list[int]
+
+
+_BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
+_MACRO = re.compile(
+    r"\\(?:(?:re)?newcommand|providecommand|def|(?P<operator>DeclareMathOperator))\*?\s*"
+    r"\{?(?P<name>\\[A-Za-z]+)\}?\s*(?:\[(?P<count>\d)\]|(?P<slots>(?:#\d)*))\s*"
+    rf"(?P<body>{_BRACED})"
+)
+_IS_LATEX = re.compile(r"\\(?:begin\{|documentclass|section|item\b|[\[(])")
+_COMMENT = re.compile(r"(?<![\\\d])(?<!\d )%.*")
+_NOT_WORK = re.compile(
+    r"\A---\n(?=\w+:).*?\n---$"
+    r"|^[ \t]*```+[ \t]*(?!(?:math|latex|tex|text|txt|plain)\b)[{A-Za-z].*?(?:^[ \t]*```+|\Z)"
+    r"|<!--.*?(?:-->|\Z)"
+    r"|\\begin\{(verbatim|lstlisting|minted|tikzpicture|comment)\}.*?(?:\\end\{\1\}|\Z)"
+    r"|\\end\{document\}.*",
+    re.DOTALL | re.MULTILINE,
+)
+_ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|split"
+_OPENING = re.compile(
+    rf"\\\\|\\\$|\$\$|\$`|\$|\\\[|\\\(|^[ \t]*```+[ \t]*math\b|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}",
+    re.MULTILINE,
+)
+_CLOSING = {"$$": "$$", "$`": "`$", "$": "$", r"\[": r"\]", r"\(": r"\)"}
+_LONGEST_PASSAGE = 20_000
+_HEADING = re.compile(
+    r"^[ \t]*(?:#{1,6} |\\(?:chapter|(?:sub)*section|paragraph)\*?\{|\\begin\{(?=ex|prob|theorem)"
+    r"|[*_]*(?:\\textbf\{)?(?=(?:Worked )?(?:[Ee]xample|Exercise|Problem|Question|Theorem)\b))"
+    r"(?![ \t]*(?:Part|Step|Solution|Proof|Answer|Check|\(?[a-z]\)))",
+    re.MULTILINE,
+)
+_MARKUP = re.compile(
+    r"^[ \t]*```.*|^[ \t]*(?:[-=_*][ \t]*){3,}$|`r [^`\n]*`|`"
+    r"|^[ \t]*(?:>[ \t]*)*(?:#{1,6} |[-*•] (?=\S)|\+ (?=[$*A-Z])|\d{1,2}[.)] |\(?[a-z]\) "
+    r"|\((?:\d{1,2}|[ivx]+)\) +(?![-+*/=×·]))|^[ \t]*>+"
+    r"|(?<![\w)\]])\*\*(?=\S)|(?<=\S)\*\*(?![\w(-])"
+    r"|(?<![^\s(])\*(?=[A-Za-z][^*\n]{0,200}\*(?!\w))|(?<=[A-Za-z.]{3})\*(?=[ .,:;]|$)(?! *[\d=])"
+    r"|(?<=\])\((?:https?:|[/#.])[^)\n]*\)|https?://\S+|</?[a-z]{1,10}(?: [a-z-]+=[^<>\n]*)?/?>"
+    r"|\{[#.][^}\n]*\}|&[a-z]{2,6};|\\item\b(?:\[[^\]\n]*\])?"
+    r"|\\(?:begin|end|label|ref|eqref|cite[a-z]*|includegraphics|usepackage|documentclass|url|input"
+    r"|[hv]space|set[a-z]+|[a-z]+setup|geometry|rule|newtheorem)\b\*?"
+    rf"(?:\[[^\]\n]*\]|{_BRACED})*",
+    re.MULTILINE,
+)
+_STYLED = re.compile(r"(\\(?:emph|text(?:bf|it|tt|sc)|underline|(?:sub)*section\*?)\{)([^{}]*)\}")
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
+_TABLE_ROW = re.compile(r"^[ \t]*\|.*\|[ \t]*$", re.MULTILINE)
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", match[0])
+
+
+def formula_page(text: str) -> Page:
+    """A page that is one formula, with or without delimiters."""
+    is_latex = "\\" in text or text.count("$") > 1
+    text = re.sub(r"\$|(?<!\\)\\[][()]", _spaces, text.translate(_FULL_WIDTH))
+    return Page(text, [Passage("inline" if is_latex else "plain", 0, len(text))], {}, [])
+
+
+def read_page(text: str) -> Page:
+    text = _NOT_WORK.sub(_spaces, text.translate(_FULL_WIDTH))
+    if _IS_LATEX.search(text):
+        text = _COMMENT.sub(_spaces, text)
+    macros = {match["name"]: _macro(match) for match in _MACRO.finditer(text)}
+    text = _MACRO.sub(_spaces, text)
+    if (body := text.find(r"\begin{document}")) > 0:
+        text = re.sub(r"[^\n]", " ", text[:body]) + text[body:]
+    headings = [match.start() for match in _HEADING.finditer(text)]
+    maths = list(_maths(text))
+    prose = _without_markup(_masked(text, maths))
+    pieces, passages, done = [], [], 0
+    for outer_start, passage, outer_end in maths:
+        passages += [Passage("plain", done, outer_start), passage]
+        pieces += [prose[done:outer_start], text[outer_start:outer_end]]
+        done = outer_end
+    passages.append(Passage("plain", done, len(text)))
+    return Page("".join([*pieces, prose[done:]]), passages, macros, headings)
+
+
+def _macro(match: re.Match[str]) -> Macro:
+    body = rf"\mathrm{match['body']}" if match["operator"] else match["body"][1:-1]
+    return Macro(int(match["count"] or len(match["slots"] or "") // 2), body)
+
+
+def _masked(text: str, maths: list[tuple[int, Passage, int]]) -> str:
+    pieces, done = [], 0
+    for start, _, end in maths:
+        pieces += [text[done:start], "$" * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _without_markup(text: str) -> str:
+    text = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), text)
+    text = _STYLED.sub(lambda match: " " * len(match[1]) + match[2] + " ", text)
+    return _MARKUP.sub(_spaces, text)
+
+
+def _maths(text: str) -> Iterator[tuple[int, Passage, int]]:
+    """Each stretch of marked maths, between the offsets of its delimiters."""
+    position = 0
+    while match := _OPENING.search(text, position):
+        opening, start = match[0], match.end()
+        position = start
+        if opening in ("\\\\", r"\$"):
+            continue
+        is_environment = opening.startswith(r"\begin")
+        closing = opening.replace("begin", "end") if is_environment else _CLOSING.get(opening, "```")
+        end = text.find(closing, start, start + _LONGEST_PASSAGE)
+        while end > 0 and closing == "$" and text[end - 1] == "\\":
+            end = text.find(closing, end + 1, start + _LONGEST_PASSAGE)
+        if end < 0 or (opening == "$" and _is_money(text[start:end], text[end + 1 : end + 2])):
+            continue
+        position = end + len(closing)
+        if is_environment:
+            yield match.start(), Passage("display", match.start(), position), position
+        else:
+            is_inline = opening in ("$", "$`", r"\(")
+            yield match.start(), Passage("inline" if is_inline else "display", start, end), position
+
+
+def _is_money(inside: str, after: str) -> bool:
+    """Whether a dollar sign that seemed to open maths is only a dollar sign."""
+    if re.search(r"\n\s*\n", inside):
+        return True
+    return inside[:1].isdigit() and (after.isdigit() or bool(re.search(r"[a-z]{2}[.,:]? $", inside)))

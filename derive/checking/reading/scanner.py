@@ -1,0 +1,171 @@
+"""Cut a passage into pieces: commands, numbers, runs of letters and single signs.
+
+Unicode's scripts, accents and styled letters come out as their LaTeX, and macros are expanded.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from derive.checking.reading.passages import Macro
+from derive.checking.reading.spelling import DRESSES, DROPS_ARGUMENT, IGNORED, LETTERS
+
+_MOST_EXPANDED = 20_000
+
+
+class Piece(NamedTuple):
+    """`gap` is the width of the space before it."""
+
+    text: str
+    offset: int
+    gap: int = 0
+
+
+_SUPER = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼ⁿⁱᵀᴷᴺᵏ"
+_SUB = "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₒₓₕₖₗₘₙₚₛₜᵢⱼᵣᵤᵥᵧ"
+_PLAIN_NUMBER = r"\d{1,3}(?:(?:\\,|\{,\}|\u202f|\u2009)\d{3})+(?:\.\d+)?|\d+\{,\}\d+"
+_THOUSANDS = r"(?<![\[,{])[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?![\d\]])"
+_DECIMAL_COMMA = re.compile(r"[=≈] *[-−]?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+)(?![,\d])")
+
+
+def writes_decimal_commas(text: str) -> bool:
+    return bool(_DECIMAL_COMMA.search(text)) and not re.search(r"\d\.\d", text)
+
+
+@cache
+def _pattern(decimal_comma: bool) -> re.Pattern[str]:
+    commas = r"\d+,\d+(?!,\d)" if decimal_comma else _THOUSANDS
+    return re.compile(
+        r"(?P<space>[^\S\n]+)"
+        rf"|(?P<script>[{_SUPER}]+|[{_SUB}]+)"
+        rf"|{commas}|{_PLAIN_NUMBER}|(?:\d+(?:\.\d+)?|(?<![\w.)])\.\d+)(?:[eE][-+−]?\d+(?![\w.]))?"
+        r"|\\[A-Za-z]+|\\[\s\S]|[A-Za-z]+"
+        r"|\+/[-−]|\+-(?= )|%\*%|\*\*|\.\.\.|<=>|==?>|--?>|[<>!:~=]=|=~|[\s\S]",
+        re.ASCII,
+    )
+
+
+def scan(text: str, start: int, end: int, decimal_comma: bool = False) -> list[Piece]:
+    pieces, gap = [], 0
+    for match in _pattern(decimal_comma).finditer(text, start, end):
+        found, offset = match[0], match.start()
+        if match.lastgroup == "space" or (found != "\n" and found.isspace()):
+            gap += len(found.expandtabs(4))
+            continue
+        if match.lastgroup == "script":
+            inner = unicodedata.normalize("NFKC", found.replace("ᵧ", "y"))
+            parts = ["^" if found[0] in _SUPER else "_", "{", *re.findall(r"\d+|\D", inner), "}"]
+        elif found.isascii():
+            parts = [found]
+        else:
+            parts = _plain_forms(found)
+        for part in parts:
+            pieces.append(Piece(part, offset, gap))
+            gap = 0
+    return pieces
+
+
+def _plain_forms(sign: str) -> list[str]:
+    """ŷ is y and a hat; a styled letter is the letter; ½ is a fraction."""
+    if len(sign) > 1 or sign in LETTERS:
+        return [sign]
+    plain = unicodedata.normalize("NFKD", sign)
+    if "⁄" in plain[1:]:
+        return [r"\frac", *(part for each in plain.split("⁄") for part in ("{", each, "}"))]
+    if sign.isalpha() and (len(plain) == 1 or plain[1] in "\u0302\u0303\u0304"):
+        return list(plain)
+    return [sign]
+
+
+def group_end(pieces: list[Piece], start: int, opening: str = "{", closing: str = "}") -> int:
+    """The position after the argument at `start`: a braced group, or one piece."""
+    if start >= len(pieces) or pieces[start].text != opening:
+        return min(start + 1, len(pieces))
+    depth = 0
+    for position in range(start, min(len(pieces), start + 2000)):
+        text = pieces[position].text
+        depth += (text == opening) - (text == closing)
+        if not depth:
+            return position + 1
+    return start + 1
+
+
+def inside(group: list[Piece]) -> list[Piece]:
+    return group[1:-1] if len(group) > 1 else group
+
+
+def expanded(pieces: list[Piece], macros: Mapping[str, Macro]) -> list[Piece]:
+    """The pieces with the writer's macros replaced. One that never ends is left unknown."""
+    for _ in range(6):
+        if len(pieces) > _MOST_EXPANDED or not any(piece.text in macros for piece in pieces):
+            break
+        result: list[Piece] = []
+        position = 0
+        while position < len(pieces):
+            piece = pieces[position]
+            position += 1
+            if piece.text not in macros or len(result) > _MOST_EXPANDED:
+                result.append(piece)
+                continue
+            count, body = macros[piece.text]
+            arguments = {}
+            for number in range(1, count + 1):
+                end = group_end(pieces, position)
+                arguments[f"#{number}"], position = inside(pieces[position:end]), end
+            for part in re.split(r"(#\d)", body):
+                own = [each._replace(offset=piece.offset) for each in scan(part, 0, len(part))]
+                result += arguments.get(part, own)
+        pieces = result
+    return pieces
+
+
+def uncluttered(pieces: list[Piece], is_latex: bool) -> list[Piece]:
+    """The pieces without spacing, sizes, labels, colours and boxes."""
+    result: list[Piece] = []
+    dropped: set[int] = set()
+    gap = 0
+    for position, piece in enumerate(pieces):
+        text, after = piece.text, position + 1
+        following = pieces[after].text if after < len(pieces) else ""
+        if position in dropped:
+            continue
+        if text in DROPS_ARGUMENT:
+            end = group_end(pieces, after + (following == "*"))
+            dropped.update(range(after, end))
+            if text in (r"\overset", r"\underset", r"\stackrel", r"\textcolor"):
+                dropped.update(_braces(pieces, end))
+        elif text in DRESSES:
+            dropped.update(_dressing(pieces, position))
+        elif text in IGNORED or (is_latex and text == "~"):
+            if text in (r"\left", r"\right") and following == ".":
+                dropped.add(after)
+        elif text == "{" and following == "}":
+            dropped.add(after)
+        else:
+            if text == "\\\\" and following == "[" and _is_length(pieces[after + 1 : after + 5]):
+                dropped.update(range(after, group_end(pieces, after, "[", "]")))
+            result.append(piece._replace(gap=piece.gap + gap) if gap else piece)
+            gap = 0
+            continue
+        gap = 1 if piece.gap or text in (r"\,", r"\;", "\\ ", "~") else gap
+    return result
+
+
+def _is_length(pieces: list[Piece]) -> bool:
+    return any(piece.text in ("pt", "em", "ex", "mm", "cm") for piece in pieces)
+
+
+def _braces(pieces: list[Piece], start: int) -> tuple[int, ...]:
+    end = group_end(pieces, start)
+    return (start, end - 1) if end > start + 1 else ()
+
+
+def _dressing(pieces: list[Piece], position: int) -> tuple[int, ...]:
+    """The positions that go with a command such as \\boxed. A brace's caption goes too."""
+    if not pieces[position].text.endswith("brace"):
+        return _braces(pieces, position + 1)
+    end = group_end(pieces, position + 1)
+    has_caption = end < len(pieces) and pieces[end].text in "_^"
+    return tuple(range(end, group_end(pieces, end + 1))) if has_caption else ()

@@ -1,0 +1,122 @@
+"""The many spellings of each symbol, and the words that we know."""
+
+GREEK = {
+    name: letter
+    for names, letters in [
+        ("alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi", "αβγδεζηθκλμνξ"),
+        ("pi rho sigma tau phi chi psi omega", "πρστφχψω"),
+        ("Gamma Delta Theta Lambda Sigma Phi Psi Omega", "ΓΔΘΛΣΦΨΩ"),
+    ]
+    for name, letter in zip(names.split(), letters, strict=True)
+}
+
+
+def _table(spellings: dict[str, str]) -> dict[str, str]:
+    return {each: meaning for meaning, listed in spellings.items() for each in listed.split()}
+
+
+LETTERS = {rf"\{name}": letter for name, letter in GREEK.items()} | _table(
+    {"ε": r"\varepsilon ϵ", "φ": r"\varphi", "Δ": "∆", "μ": "µ", "∂": r"\partial ∂", "l": r"\ell"}
+)
+ACCENTS = _table(
+    {
+        "hat": "\\hat \\widehat \u0302 ˆ",
+        "bar": "\\bar \\overline \u0304 \u0305 ¯",
+        "tilde": "\\tilde \\widetilde \u0303",
+    }
+)
+RELATIONS = _table(
+    {
+        "=": r"= == := =: ≡ ≔ ＝ \equiv \coloneqq \triangleq",
+        "≈": r"≈ ≃ ≅ ≐ ~= =~ \approx \simeq \cong \doteq \approxeq",
+        "<": r"< \lt \ll",
+        ">": r"> \gt \gg",
+        "≤": r"≤ ⩽ <= \le \leq \leqslant",
+        "≥": r"≥ ⩾ >= \ge \geq \geqslant",
+        "≠": r"≠ != \ne \neq",
+        "~": r"~ ∼ \sim",
+        "∈": r"∈ \in",
+        "∝": r"∝ \propto",
+    }
+)
+# Token kinds. Those that the grammar does not have separate one statement from the next.
+SYMBOLS = _table(
+    {
+        "PLUS": "+",
+        "MINUS": "- − – ‐ ‑",
+        "TIMES": r"* × · ⋅ ∙ ∗ • \cdot \times \ast %*%",
+        "SLASH": r"/ ÷ ⁄ ∕ \div",
+        "PM": r"± +/- +/− +- \pm",
+        "CARET": "^ **",
+        "OPEN": r"( [ \{ \lbrack \lbrace",
+        "CLOSE": r") ] \} \rbrack \rbrace",
+        "BEGIN": "{",
+        "END": "}",
+        "BAR": r"| \vert \lvert \rvert \mid",
+        "NORM": r"\| ‖ \Vert \lVert \rVert",
+        "COMMA": ",",
+        "SEMICOLON": ";",
+        "COLON": r": \colon",
+        "STOP": r". ? — ✓ ✔ ∎ □ \checkmark \square \blacksquare \qed \qedhere \forall",
+        "BANG": "!",
+        "PRIME": r"' ′ ’ ⊤ \top \intercal \prime",
+        "FRAC": r"\frac \dfrac \tfrac \cfrac \nicefrac",
+        "DOTS": r"... … ⋯ \dots \ldots \cdots \dotsc \dotsb \vdots \ddots",
+        "IMPLIES": r"=> ==> -> --> <=> ⇒ ⟹ → ⟶ ⇔ ⟺ ∴ \Rightarrow \Longrightarrow \implies \iff"
+        r" \Leftrightarrow \Longleftrightarrow \therefore \rightarrow \longrightarrow \to",
+        "GAP": r"\quad \qquad \hfill",
+        "CELL": "&",
+        "ROW": r"\\ \cr \newline",
+    }
+)
+IGNORED = frozenset(
+    r"\, \; \: \! \> \left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl"
+    r" \biggr \Biggl \Biggr \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber"
+    r" \notag \rm \bf \it \cal \hline \allowbreak \small \footnotesize \thinspace \enspace"
+    r" \displaybreak \noindent \$ $ £ € °".split()
+    + ["\\ ", "\\\n", "\u200b", "\u2061", "\u2062", "\ufeff"]
+)
+# Commands whose first argument is no part of the maths.
+DROPS_ARGUMENT = frozenset(
+    r"\label \tag \hspace \vspace \phantom \hphantom \vphantom \color \textcolor \overset"
+    r" \underset \stackrel \eqref \ref".split()
+)
+# Commands that only dress their argument.
+DRESSES = frozenset(
+    r"\boxed \fbox \mathbf \boldsymbol \bm \pmb \mathbb \mathcal \mathscr \vec \underline \cancel"
+    r" \ensuremath \mathop \smash \underbrace \overbrace \num \lefteqn".split()
+)
+TEXT = frozenset(
+    r"\text \mathrm \operatorname \textrm \mbox \mathit \mathsf \textit \textbf \texttt \textsf"
+    r" \textnormal \intertext \shortintertext".split()
+)
+# Functions, by their spellings in lower case.
+FUNCTIONS = _table(
+    {
+        "Var": "var variance",
+        "Cov": "cov covariance",
+        "Corr": "corr cor",
+        "SE": "se sd stderr",
+        "CI": "ci",
+        "PI": "pi",
+        "log": "ln log",
+        "tr": "tr trace",
+        **{each: each for each in ["sqrt", "exp", "abs", "det", "diag", "min", "max", "inv"]},
+        **{each: each for each in ["qt", "qnorm", "qf", "mean"]},
+    }
+)
+PREFIXES = frozenset({"sqrt", "log", "exp", "det", "tr"})
+# Runs of letters that are one name, not a product.
+ABBREVIATIONS = frozenset(
+    "SS SSE SSR SST SSB SSW SSA SSM SSTO SSTr SSTR RSS TSS ESS MS MSE MSR MST MSB MSW MSA MSTr MSTR"
+    " RMSE df DF dof sse mse rss SE se SD sd CI PI ME MOE moe LSD HSD AIC BIC VIF".split()
+)
+CONNECTIVES = frozenset(
+    "a again all also an and are as at be because becomes but by each for from gave get gets give"
+    " given gives giving had has have hence here if in into is it its let my no not now of on or"
+    " our per since so than that the then therefore these this thus to use using was we were when"
+    " where whereas which while with yields".split()
+)
+UNITS = frozenset(
+    "mm cm km kg mg ml mL lb lbs oz ft hr hrs min sec mph mpg kWh ppm mmHg pts dp sf".split()
+)

@@ -1,0 +1,323 @@
+"""Decide what each run of letters is: prose, a function, a name or a product.
+
+`b(x - 1)` and `Q(b)`, or `uv` and `df`, differ only by what the page has said before.
+"""
+
+from derive.checking.reading import spelling
+from derive.checking.reading.lexer import Token
+from derive.checking.reading.syntax import Name
+
+OPERATORS = frozenset({"PLUS", "MINUS", "TIMES", "SLASH", "PM", "CARET"})
+OPENERS = frozenset({"OPEN", "BEGIN"})
+CLOSERS = frozenset({"CLOSE", "END"})
+ENDS_OPERAND = CLOSERS | {"NUMBER", "NAME", "PRIME", "BANG"}
+STARTS_OPERAND = OPENERS | {"NUMBER", "NAME", "FUNCTION", "PREFIX", "FRAC", "SUM"}
+_JOINS = OPERATORS | {"RELATION"}
+_IN_MATHS = _JOINS | ENDS_OPERAND | STARTS_OPERAND
+_NOTHING = Token("EDGE", "", 0)
+_SPOKEN = {"plus": "PLUS", "minus": "MINUS", "times": "TIMES", "x": "TIMES", "to": "TO"}
+_COUNTED = frozenset(
+    "group step part line row case model example level week day question treatment".split()
+)
+_LONGEST_BRACKET = 400
+
+
+def closing(tokens: list[Token], start: int) -> int:
+    """The position of the bracket that closes the one at `start`, or `start` if none does."""
+    depth = 0
+    for position in range(start, min(len(tokens), start + _LONGEST_BRACKET)):
+        kind = tokens[position].kind
+        depth += (kind in OPENERS) - (kind in CLOSERS)
+        if not depth:
+            return position
+    return start
+
+
+class Words:
+    """Resolves tokens in reading order, and remembers the names that the writer has made."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+        self.letters: set[str] = set()
+        self.functions: set[Name] = set()
+
+    def resolve(self, tokens: list[Token]) -> list[Token]:
+        self.tokens = [token for token in tokens if token.kind != "CELL"]
+        self.done: list[Token] = []
+        self.position = 0
+        self.arguments_end = 0
+        while self.position < len(self.tokens):
+            token = self.tokens[self.position]
+            self.position += 1
+            if token.kind == "WORD":
+                self._word(token)
+            elif token.kind == "NAME":
+                self._letter(token)
+            elif token.kind == "BEGIN" and self._is_wrapped_name():
+                self.tokens[self.position + 1] = self.tokens[self.position]
+                self.position += 1
+            elif token.kind == "NUMBER" and self._is_count(token):
+                self._prose(token)
+            else:
+                self.done.append(token)
+        return self.done
+
+    @property
+    def before(self) -> Token:
+        return self.done[-1] if self.done else _NOTHING
+
+    def ahead(self, count: int = 0) -> Token:
+        position = self.position + count
+        return self.tokens[position] if position < len(self.tokens) else _NOTHING
+
+    def _is_wrapped_name(self) -> bool:
+        """{\\rm Var}(x) and {\\hat y}(2): the braces are only typography."""
+        kinds = [self.ahead(count).kind for count in range(3)]
+        is_free = self.before.kind not in ("FRAC", "END", "CARET", "SUM", "PREFIX", "FUNCTION")
+        return is_free and kinds[0] in ("NAME", "WORD") and kinds[1:] == ["END", "OPEN"]
+
+    def _is_count(self, token: Token) -> bool:
+        """The 2 of "group 2", and the 95% of "95% CI"."""
+        if token.value.text.endswith("%") and self.ahead().kind == "WORD":
+            return self.before.kind not in _JOINS
+        follows_noun = self.before.kind == "PROSE" and self.before.value.lower() in _COUNTED
+        return follows_noun and token.upright and token.value.places is None
+
+    def _prose(self, token: Token) -> None:
+        text = token.value.base if isinstance(token.value, Name) else token.value.text
+        self.done.append(token._replace(kind="PROSE", value=text))
+        # Hyphenated words and compound units are prose as a whole.
+        while self.ahead().kind in ("MINUS", "SLASH", "CARET") and not self.ahead().gap:
+            following = self.ahead(1)
+            if following.kind == "BEGIN" and self.ahead().kind == "CARET":
+                self.position = closing(self.tokens, self.position + 1) + 1
+            elif following.kind in ("WORD", "NAME") and not following.gap:
+                self.position += 2
+            else:
+                break
+
+    def _spoken_operator(self, token: Token) -> bool:
+        kind = _SPOKEN.get(token.value.base)
+        after = self.ahead(self.ahead().kind == "MINUS" and kind == "TO")
+        if not kind or token.value.sub or self.before.kind not in ("NUMBER", "CLOSE"):
+            return False
+        is_spaced = token.gap and self.ahead().gap
+        if token.value.base == "x" and not (token.upright and is_spaced):
+            return False
+        if after.kind == "NUMBER" or (kind == "TIMES" and after.kind in ("PREFIX", "WORD")):
+            is_operator = after.kind != "WORD" or after.value.base == "sqrt"
+            if is_operator:
+                self.done.append(token._replace(kind=kind))
+            return bool(is_operator)
+        return False
+
+    def _letter(self, token: Token) -> None:
+        name = token.value
+        if self._spoken_operator(token):
+            return
+        if token.upright and name == Name(name.base) and self._letter_is_prose(token):
+            self._prose(token)
+        else:
+            self._name(token, name)
+
+    def _letter_is_prose(self, token: Token) -> bool:
+        letter, before, after = token.value.base, self.before, self.ahead()
+        if before.kind in _JOINS or not letter.isascii():
+            return False
+        if before.kind == "PROSE" and before.value.lower() in _COUNTED and letter.isupper():
+            return True
+        if before.kind == "NUMBER" and token.gap and letter in "mgshL":
+            return letter not in self.letters and after.kind not in STARTS_OPERAND | OPERATORS
+        if after.kind == "STOP" and not self.ahead(1).gap and self.ahead(1).kind == "NAME":
+            return True
+        if after.kind == "MINUS" and not after.gap and self._is_english(self.ahead(1)):
+            return True
+        is_label = letter.isupper() and before.kind == "PROSE" and letter not in self.letters
+        starts_phrase = after.gap > 0 and after.kind in ("WORD", "NAME", "NUMBER")
+        if letter in "aAI" and before.kind not in ENDS_OPERAND:
+            return starts_phrase and (after.kind == "WORD" or letter != "a" or before.kind == "PROSE")
+        return starts_phrase and is_label
+
+    def _is_english(self, token: Token) -> bool:
+        if token.kind != "WORD" or not token.upright or token.value != Name(token.value.base):
+            return False
+        word = token.value.base
+        is_symbols = word in spelling.ABBREVIATIONS or self._is_product(word)
+        return len(word) > 2 and not is_symbols and word.lower() not in self.names
+
+    def _is_product(self, word: str) -> bool:
+        return len(set(word)) == len(word) and self.letters.issuperset(word)
+
+    def _word(self, token: Token) -> None:
+        word = token.value.base
+        if self._function(token) or self._spoken_operator(token):
+            return
+        if word[0] == "d" and self._starts_differential(word):
+            self.done.append(token._replace(kind="NAME", value=Name("d")))
+            rest = spelling.GREEK.get(word[1:], word[1:])
+            self.position -= 1
+            kind = "NAME" if len(rest) == 1 else "WORD"
+            self.tokens[self.position] = Token(kind, token.value._replace(base=rest), token.offset)
+            return
+        if token.upright:
+            token = self._phrase(token)
+        if not self._is_maths(token):
+            self._prose(token)
+        elif self._is_one_name(token):
+            self._name(token, token.value._replace(base=self._known_as(token.value.base)))
+        else:
+            for letter in word[:-1]:
+                self.letters.add(letter)
+                self.done.append(token._replace(kind="NAME", value=Name(letter)))
+                token = token._replace(gap=0)
+            self._name(token, token.value._replace(base=word[-1]))
+
+    def _starts_differential(self, word: str) -> bool:
+        """The dQ or the db of dQ/db."""
+        if self.before.kind == "SLASH":
+            recent = [each.value for each in self.done[-12:] if each.kind == "NAME"]
+            return Name("d") in recent and word != "df"
+        if word[1:] in spelling.GREEK or word[1:] in spelling.ABBREVIATIONS:
+            return True
+        below = self.ahead(1).value if self.ahead().kind == "SLASH" else None
+        return isinstance(below, Name) and below.base[0] == "d" and word[1:].isupper()
+
+    def _function(self, token: Token) -> bool:
+        word, after = token.value.base, self.ahead()
+        function = spelling.FUNCTIONS.get(word.lower())
+        if not function or token.value.sub:
+            return False
+        if function in spelling.PREFIXES and word.lower() not in self.names:
+            if after.kind in OPENERS or not token.upright or after.kind in ("NUMBER", "NAME"):
+                self.done.append(token._replace(kind="PREFIX", value=function))
+                return True
+            return False
+        is_squared = after.kind == "CARET" and self.ahead(4).kind == "OPEN"
+        is_aside = token.upright and after.gap and len(word) > 3
+        if is_squared or (after.kind in OPENERS and not is_aside):
+            self._call(token, function, self.position + 4 * is_squared)
+            return True
+        return False
+
+    def _call(self, token: Token, function: str | Name, opening: int) -> None:
+        self.done.append(token._replace(kind="FUNCTION", value=function))
+        self.arguments_end = max(self.arguments_end, closing(self.tokens, opening))
+
+    def _phrase(self, token: Token) -> Token:
+        """Join words such as "raw gap" into one, if they stand where a name would."""
+        words, count = [token.value.base], 0
+        while count < 6 and self._is_noun(token) and self._is_noun(self.ahead(count)):
+            words.append(self.ahead(count).value.base)
+            count += 1
+        touches = self.before.kind in _JOINS or self.ahead(count).kind == "RELATION"
+        if count and (touches or " ".join(words).lower() in self.names):
+            self.position += count
+            return token._replace(value=Name(" ".join(words)))
+        return token
+
+    def _is_noun(self, token: Token) -> bool:
+        if token.kind != "WORD" or not token.upright or token.value != Name(token.value.base):
+            return False
+        word = token.value.base
+        is_common = word.lower() in spelling.CONNECTIVES or word in spelling.ABBREVIATIONS
+        return len(word) > 2 and not is_common and word not in ("sqrt", "Var", "Cov")
+
+    def _is_maths(self, token: Token) -> bool:
+        name, before, after = token.value, self.before, self.ahead()
+        word = name.base
+        if name != Name(word) or self.position <= self.arguments_end:
+            return True
+        is_common = word.lower() in spelling.CONNECTIVES
+        if not token.upright:
+            return not (is_common and token.gap and after.gap and not self._is_product(word))
+        is_known = word.lower() in self.names or word in spelling.ABBREVIATIONS
+        if before.kind in ENDS_OPERAND and token.gap:
+            is_unit = word in spelling.UNITS or is_common or self._is_english(token)
+            is_short = word in spelling.ABBREVIATIONS or self._is_product(word)
+            return not is_unit and is_short and word.lower() != "df"
+        if is_common:
+            return self._is_product(word) and (before.kind in _JOINS or after.kind in _JOINS)
+        if after.kind == "MINUS" and not after.gap and self._is_english(self.ahead(1)):
+            return False
+        if before.kind == "MINUS" and before.gap and not is_known and len(word) > 3:
+            return after.kind in _JOINS
+        if before.kind in _JOINS or after.kind in _JOINS:
+            return True
+        if before.kind in ("SUM", "END", "PREFIX") or (before.kind in ENDS_OPERAND and not token.gap):
+            return word not in spelling.UNITS and (is_known or len(word) < 4)
+        is_symbols = is_known or self._is_product(word)
+        is_enclosed = before.kind in ("OPEN", "BEGIN", "COMMA") and after.kind in ("COMMA", *CLOSERS)
+        if is_enclosed:
+            return is_symbols and (before.kind == "COMMA" or not self._follows_space())
+        return after.kind in STARTS_OPERAND | {"PRIME"} and not after.gap and len(word) < 5
+
+    def _follows_space(self) -> bool:
+        """Whether the open bracket starts an aside, as in "= 3.5 (SSE)"."""
+        return bool(self.before.gap) and len(self.done) > 1 and self.done[-2].kind in ENDS_OPERAND
+
+    def _is_one_name(self, token: Token) -> bool:
+        name = token.value
+        word = name.base
+        if word in spelling.ABBREVIATIONS or word.lower() in self.names or " " in word:
+            return True
+        if self._is_product(word) and len(word) < 5:
+            return False
+        if self.before.kind not in _IN_MATHS and self.ahead().kind == "RELATION":
+            return not name.accent and not set(name.sub) & set("ij")
+        if token.upright and name.sub and not set(name.sub) & set("ijg0123456789"):
+            return len(word) > 2 or word[-1] not in "xy"
+        return len(word) > 3 or (len(word) == 3 and token.upright and not set(word) & set("xy"))
+
+    def _known_as(self, word: str) -> str:
+        """The spelling under which a word was defined; a phrase answers to its last word too."""
+        key = word.lower()
+        if self.before.kind not in _IN_MATHS and self.ahead().kind in ("RELATION", "OPEN"):
+            word = self.names[key] = word if self.names.get(key, "").lower() != key else self.names[key]
+            self.names[key.rpartition(" ")[2]] = word
+            return word
+        return self.names.get(key, word)
+
+    def _name(self, token: Token, name: Name) -> None:
+        after = self.ahead()
+        if after.kind in OPENERS and name.base in ("I", "E") and self._indicator_or_mean(token):
+            return
+        if after.kind == "OPEN" and self._is_called(name):
+            self._call(token, name, self.position)
+            return
+        if len(name.base) == 1:
+            self.letters.add(name.base)
+        if after.kind == "RELATION" and self.before.kind not in _IN_MATHS:
+            self.functions.discard(name)
+        self.done.append(token._replace(kind="NAME", value=name))
+
+    def _indicator_or_mean(self, token: Token) -> bool:
+        if token.value.base == "E":
+            self._call(token, "E", self.position)
+            return True
+        end = closing(self.tokens, self.position)
+        contents = self.tokens[self.position + 1 : end]
+        if token.value.sub or not contents or any(each.kind in OPERATORS for each in contents):
+            return False
+        last = contents[-1].value
+        label = last.base + "".join(last.sub) if isinstance(last, Name) else getattr(last, "text", "")
+        owner = contents[0].value.sub if len(contents) > 1 and contents[0].kind == "NAME" else ()
+        self.done.append(token._replace(kind="NAME", value=Name("I", sub=(*owner, label))))
+        self.position = end + 1
+        return True
+
+    def _is_called(self, name: Name) -> bool:
+        is_fitted = name.base in "yYμ" and name.accent == "hat" and not set(name.sub) & set("ij")
+        if name in self.functions or is_fitted or name.base == "Δ":
+            return self.ahead().value == "("
+        end = closing(self.tokens, self.position)
+        kinds = [each.kind for each in self.tokens[self.position + 1 : end]]
+        if self.ahead().value != "(" or not kinds:
+            return False
+        is_plain = set(kinds) <= {"NAME", "WORD", "NUMBER", "COMMA", "SEMICOLON", "BAR"}
+        if not is_plain or self.ahead().gap:
+            return False
+        stands_alone = self.before.kind not in _IN_MATHS
+        if stands_alone and self.ahead(end + 1 - self.position).kind == "RELATION":
+            self.functions.add(name)
+            return True
+        return "COMMA" in kinds or "BAR" in kinds or (name.base in "fP" and not name.sub)
