@@ -8,12 +8,13 @@ from typing import assert_never
 
 from derive.algebra.latex import Equation
 from derive.documents import tree
+from derive.documents.fitting import fit_columns
 from derive.documents.maths.aligned import Aligner
 from derive.documents.maths.breaking import Breaker, Group, Line, terms
 from derive.documents.maths.mathml import mathml
 from derive.documents.maths.widths import maths_width
 from derive.documents.options import Options, Output
-from derive.documents.parts import data_address, fit_columns, frame, listing_lines, one_line, page
+from derive.documents.parts import data_address, frame, listing_lines, one_line, page
 from derive.documents.prose import inlines
 
 _BREAKER = Breaker(room=38)
@@ -154,6 +155,7 @@ def _aside(text: str) -> str:
     return f' <small class="aside">{escape(text)}</small>' if text else ""
 
 
+@lru_cache(maxsize=2048)
 def _parts(latex: str, opening: str) -> str:
     if len(latex) < 2 * _WIDEST_PART or maths_width(latex) <= _WIDEST_PART:
         return f"{opening}{mathml(latex)}</math>"

@@ -8,6 +8,7 @@ from functools import cache
 from typing import assert_never
 
 from derive.documents import tree
+from derive.documents.fitting import PAGE_HEIGHT, fit_columns, height, leads_into
 from derive.documents.latex_text import declarations, escape, foreign_letters
 from derive.documents.maths.aligned import Aligner
 from derive.documents.maths.breaking import Breaker, Group
@@ -15,7 +16,6 @@ from derive.documents.maths.widths import maths_width
 from derive.documents.options import Assets, Options, Output
 from derive.documents.parts import (
     choice_letter,
-    fit_columns,
     frame,
     listing_lines,
     page,
@@ -60,6 +60,8 @@ class _Latex:
             runs_on = isinstance(block, tree.Equations | tree.Display) and isinstance(
                 previous, tree.Paragraph | tree.Equations | tree.Display
             )
+            if isinstance(previous, tree.Question) and leads_into(previous, block):
+                text += r"\derivekeep"
             text += ("\n" if runs_on else "\n\n") + self.block(block)
             previous = block
         return text.strip()
@@ -80,6 +82,8 @@ class _Latex:
                 return self._display(block.latex)
             case tree.Table():
                 return self._table(block)
+            case tree.Together() if height(block.blocks, self.room) > PAGE_HEIGHT:
+                return self.blocks(block.blocks)
             case tree.Together():
                 return f"\\begin{{samepage}}\n{self.blocks(block.blocks)}\n\\par\\end{{samepage}}"
             case tree.Items():

@@ -78,6 +78,7 @@ def _code(text: str) -> str:
     return f"{ticks(text)}{padding}{text}{padding}{ticks(text)}" if text else ""
 
 
+@lru_cache(maxsize=2048)
 def _maths(latex: str) -> str:
     """GitHub looks for emphasis and tags before it looks for maths. Spaces keep it from any."""
     if "_" in latex:

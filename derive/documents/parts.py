@@ -8,17 +8,22 @@ from typing import Any
 
 import jinja2
 
-from derive.documents.maths.widths import maths_width, text_width
 from derive.documents.options import Options
 from derive.documents.templates import environment
-from derive.documents.tree import Code, Document, Figure, ImageFormat, Inlines, Math, Table
+from derive.documents.tree import (
+    Code,
+    Document,
+    Figure,
+    ImageFormat,
+    Inlines,
+    Math,
+)
 from derive.errors import InputError
 
 _HEAD = ("title", "subtitle", "course", "variant", "student", "points")
 _BREAKS = re.compile(r"\s*[\x00-\x1f\x7f-\x9f\u2028\u2029]+\s*")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff]")
 _LONG_WORD = re.compile(r"(\S{24})(?=\S{6})")
-_COLUMN_GAP = 1.2
 
 
 def one_line(text: str) -> str:
@@ -47,60 +52,9 @@ def plain(content: Inlines, maths: Callable[[str], str]) -> str:
     return text
 
 
-def inlines_width(content: Inlines) -> float:
-    """In ems, on one line."""
-    width = 0.0
-    for inline in content:
-        if isinstance(inline, str):
-            width += text_width(inline)
-        elif isinstance(inline, Math):
-            width += maths_width(inline.latex)
-        elif isinstance(inline, Code):
-            width += 0.55 * len(inline.text)
-        else:
-            width += 1.1 * inlines_width(inline.content)
-    return width
-
-
 def word_parts(text: str) -> list[str]:
     """The text cut wherever a word is too long for a line, as an address can be."""
     return _LONG_WORD.sub("\\1\0", text).split("\0")
-
-
-def fit_columns(table: Table, room: float) -> tuple[list[float | None], float]:
-    """The ems at which to wrap each column (None to leave it), and the table's width then.
-
-    Columns share the room equally, but none is narrower than its longest word or formula.
-    """
-    columns = list(zip(*filter(None, [table.header, *table.rows]), strict=True))
-    wanted = [max(map(inlines_width, column)) for column in columns]
-    gaps = _COLUMN_GAP * len(table.align)
-    wrapped: list[float | None] = [None] * len(table.align)
-    if sum(wanted) + gaps <= room:
-        return wrapped, sum(wanted) + gaps
-    least = [
-        min(max(map(_longest_word, it)), most) for it, most in zip(columns, wanted, strict=True)
-    ]
-    slack = max(0.0, room - gaps - sum(least))
-    by_need = sorted(range(len(columns)), key=lambda index: wanted[index] - least[index])
-    for served, index in enumerate(by_need):
-        need = wanted[index] - least[index]
-        share = min(need, slack / (len(columns) - served))
-        slack -= share
-        wrapped[index] = least[index] + share if share < need else None
-    return wrapped, max(room, sum(least) + gaps)
-
-
-def _longest_word(content: Inlines) -> float:
-    widths = [0.0]
-    for inline in content:
-        if isinstance(inline, str):
-            widths.extend(1.1 * text_width(word) for word in " ".join(word_parts(inline)).split())
-        elif isinstance(inline, Math | Code):
-            widths.append(inlines_width([inline]))
-        else:
-            widths.append(1.1 * _longest_word(inline.content))
-    return max(widths)
 
 
 def choice_letter(index: int) -> str:

@@ -11,13 +11,14 @@ from typing import assert_never
 
 from derive.algebra.latex import Equation
 from derive.documents import tree
+from derive.documents.fitting import PAGE_HEIGHT, fit_columns, height, leads_into
 from derive.documents.maths import unicode
 from derive.documents.maths.aligned import is_beside
 from derive.documents.maths.breaking import Breaker, Group, Line
 from derive.documents.maths.skeleton import by_skeleton
 from derive.documents.maths.typst import convert, string
 from derive.documents.options import Options
-from derive.documents.parts import fit_columns, frame, listing_lines, one_line, page, word_parts
+from derive.documents.parts import frame, listing_lines, one_line, page, word_parts
 from derive.documents.prose import inlines
 
 # The width of the text in ems, less the indent of an equation.
@@ -48,6 +49,8 @@ class _Typst:
         for place, (block, following) in enumerate(pairwise(blocks)):
             if isinstance(block, tree.Paragraph) and isinstance(following, _LEADS_IN):
                 texts[place] = f"#lead-in[{texts[place]}]"
+            elif isinstance(block, tree.Question) and leads_into(block, following):
+                texts[place] = _question(block, leads_on=True)
         return "\n\n".join(texts)
 
     def block(self, block: tree.Block) -> str:
@@ -65,7 +68,7 @@ class _Typst:
             case tree.Table():
                 return self._table(block)
             case tree.Together():
-                return f"#together[{self.blocks(block.blocks)}]"
+                return self._together(block.blocks)
             case tree.Items():
                 inner = _Typst(self.room - _INDENT)
                 items = _array(f"[{inner.blocks(item)}]" for item in block.items)
@@ -80,6 +83,11 @@ class _Typst:
                 caption = f"[{_inlines(block.caption)}]" if block.caption else "none"
                 return f"#plot({svg}, {alt}, {block.width:.0%}, {caption})"
         assert_never(block)
+
+    def _together(self, blocks: tree.Blocks) -> str:
+        is_headed = any(isinstance(first, tree.Heading) for first in blocks[:1])
+        is_short = height(blocks, self.room) <= PAGE_HEIGHT
+        return f"#together({_flag(is_headed)}, {_flag(is_short)})[{self.blocks(blocks)}]"
 
     def _equations(self, rows: Sequence[Equation]) -> str:
         return "\n".join(map(self._group, Breaker(self.room).groups(rows)))
@@ -128,7 +136,7 @@ def _inlines(content: tree.Inlines) -> str:
     text = ""
     for inline in content:
         if isinstance(inline, str):
-            text += _words(inline)
+            text += "#" + _string(inline)
         elif isinstance(inline, tree.Math):
             text += _formula([inline.latex])
         elif isinstance(inline, tree.Code):
@@ -139,22 +147,18 @@ def _inlines(content: tree.Inlines) -> str:
     return text
 
 
-@lru_cache(maxsize=4096)
-def _words(text: str) -> str:
-    return "#" + _string(text)
-
-
 @lru_cache(maxsize=1024)
 def _reason(reason: str) -> str:
     return _inlines(inlines(reason))
 
 
-def _question(question: tree.Question) -> str:
+def _question(question: tree.Question, leads_on: bool = False) -> str:
     texts = ", ".join(map(_string, (question.label, question.points, question.answer_line)))
-    choices = _contents(question.choices)
-    return f"#question({texts}, {choices}, {question.room})[{_inlines(question.prompt)}]"
+    shape = f"{_contents(question.choices)}, {question.room}, {_flag(leads_on)}"
+    return f"#question({texts}, {shape})[{_inlines(question.prompt)}]"
 
 
+@lru_cache(maxsize=4096)
 def _string(text: str) -> str:
     return string(_BREAK_POINT.join(word_parts(one_line(text))))
 

@@ -29,13 +29,14 @@
       (who, which).filter(it => it != none).join(h(1.5em)),
     )
   }),
-  numbering: "1",
+  footer: context align(center, text(size: 9pt, fill: muted, counter(page).display((at, of) => [Page #at of #of], both: true))),
 )
+#show math.equation: set text(weight: "regular")
 #set math.mat(column-gap: 0.9em, row-gap: 0.35em)
 #set list(indent: 0.5em, spacing: 0.8em)
 #set enum(indent: 0.5em, spacing: 0.8em)
 #show heading: set text(fill: accent, size: 11pt)
-#show heading: set block(above: 1.5em, below: 0.85em)
+#show heading: set block(above: 1.7em, below: 0.9em)
 #show heading.where(level: 1): set text(size: 13pt)
 #show figure.caption: set text(size: 9.5pt)
 
@@ -49,9 +50,15 @@
 #let note(body) = block(
   width: 100%, fill: luma(96%), stroke: (left: 2pt + accent), inset: (x: 0.9em, y: 0.8em), body,
 )
-#let together(body) = layout(space => block(
-  width: 100%, breakable: measure(body, width: space.width).height > 0.9 * space.height, body,
-))
+// Measuring takes as long as setting, so what is surely short is not measured.
+#let together(headed, short, body) = block(
+  width: 100%, above: if headed { 2em } else { 1.5em }, breakable: not short,
+  if short { body } else {
+    layout(space => block(
+      width: 100%, breakable: measure(body, width: space.width).height > 0.95 * space.height, body,
+    ))
+  },
+)
 
 // A step is a paragraph: its left side in a box, the rest, and its reason.
 #let steps(long, body) = block(width: 100%, breakable: long, inset: (left: 1.5em), spacing: 0.95em, {
@@ -84,10 +91,11 @@
   image(bytes(svg), format: "svg", alt: alt, width: width), caption: caption, numbering: none,
 )
 
-#let question(label, points, answer, choices, room, prompt) = block(
-  width: 100%, breakable: room > 30, above: 1.2em, inset: (left: 2em), {
+#let question(label, points, answer, choices, room, leads-on, prompt) = block(
+  width: 100%, breakable: room > 30, sticky: leads-on, above: 1.5em, inset: (left: 2em), {
     par({
-      if label != "" { h(-2em) + if label.len() > 2 [(#label) ] else { box(width: 2em)[(#label)] } }
+      let tag = text(weight: "bold", fill: accent, "(" + label + ")")
+      if label != "" { h(-2em) + if label.len() > 2 { tag + " " } else { box(width: 2em, tag) } }
       prompt
       if points != "" { at-margin("[" + points + "]") }
     })
@@ -98,13 +106,12 @@
 )
 
 #block(below: 0.9em, std.title(text(size: 19pt, fill: accent, title)))
-#if subtitle != "" { block(text(size: 12pt, subtitle)) }
-#if name-line or points != "" {
-  block(width: 100%, above: 1.6em, below: 1.4em, {
-    if name-line [Name: #if student != "" { student } else { blank(22em) }]
-    h(1fr)
-    points
-  })
+#let line-of(left, right) = grid(columns: (1fr, auto), column-gutter: 1.5em, align: bottom, left, right)
+#if subtitle != "" or not name-line and points != "" {
+  block(below: 1.4em, line-of(text(size: 12pt, subtitle), if not name-line { points }))
+}
+#if name-line {
+  block(above: 2em, below: 1.4em, line-of([Name: #if student != "" { student } else { blank(22em) }], points))
 }
 
 << page.body >>

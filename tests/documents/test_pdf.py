@@ -37,6 +37,7 @@ def test_nothing_passes_a_margin(paper, width):
     for page in read(write(document, "pdf", Options(paper=paper)).content).pages:
         assert round(page.width) == width
         letters = [letter for letter in page.chars if letter["text"].strip(" \u200b")]
+        assert max(letter["bottom"] for letter in letters) < page.height - MARGIN / 2
         assert min(letter["x0"] for letter in letters) > MARGIN - 1
         assert max(letter["x1"] for letter in letters) < page.width - MARGIN + 1
 
@@ -53,6 +54,13 @@ def test_a_heading_its_text_and_its_table_share_a_page(filler):
     blocks = [*[Paragraph(["line"])] * filler, Heading(1, ["Heading"]), Paragraph(["Text"]), table]
     (page,) = [it for it in texts(write(Document("T", blocks), "pdf").content) if "Heading" in it]
     assert "Bottom" in page
+
+
+@pytest.mark.parametrize("filler", range(33, 38))
+def test_a_question_stays_with_its_working(filler):
+    blocks = [*[Paragraph(["line"])] * filler, Question("a", ["Ask"]), Paragraph(["Work"])]
+    (page,) = [it for it in texts(write(Document("T", blocks), "pdf").content) if "Ask" in it]
+    assert "Work" in page
 
 
 def test_a_long_table_repeats_its_header():
@@ -84,7 +92,7 @@ def test_figures_are_vectors_and_tags_carry_alt_text():
 )
 def test_maths_prints_its_signs_and_no_others(latex, printed):
     page = read(write(Document("", [Display(latex)]), "pdf").content).pages[0]
-    assert "".join(letter["text"] for letter in page.chars).replace(" ", "") == printed + "1"
+    assert "".join(letter["text"] for letter in page.chars).replace(" ", "") == printed + "Page1of1"
 
 
 @pytest.mark.parametrize("inline", ["\U00013000", Math("\\text{\U00013000}")])
@@ -98,7 +106,7 @@ def test_a_glyph_that_no_font_has_is_named(inline, monkeypatch):
 def test_each_student_starts_on_a_fresh_sheet_of_paper():
     sheets = [sheet("Ada", 8), sheet("Bo", 1), sheet("Cy", 4)]
     content = write_together(sheets, "pdf").content
-    ends = [page and (page.split()[2], page.split()[-1]) for page in texts(content)]
+    ends = [page and (page.split()[2], page.split()[-3]) for page in texts(content)]
     assert ends[:4] == [("Ada", "1"), ("Ada", "2"), ("Ada", "3"), ""]
     assert ends[4:] == [("Bo", "1"), "", ("Cy", "1"), ("Cy", "2")]
     assert content == join_pdfs([write(each, "pdf").content for each in sheets])

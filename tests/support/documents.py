@@ -131,6 +131,7 @@ def oversized():
         Table([["Part"], ["Answer"], ["Why"]], [[["a"], sentence, sentence]] * 3, "lll"),
         Note([Items([[Equations(working())]])]),
         Listing("word " * 50),
+        Together([Heading(1, ["Too long to keep together"]), *[Paragraph(sentence)] * 30]),
     ]
     return Document("A long title " * 9, blocks, course="A long course " * 9, student="Name " * 9)
 

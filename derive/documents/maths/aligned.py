@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from derive.documents.fitting import inlines_width
 from derive.documents.maths.breaking import Breaker, Group, Line
-from derive.documents.parts import inlines_width, plain
+from derive.documents.parts import plain
 from derive.documents.prose import inlines
 
 _WORD = re.compile(r"(?:\$[^$]*\$|\S)+")

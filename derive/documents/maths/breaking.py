@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from derive.algebra.latex import Equation
-from derive.documents.maths.widths import maths_width
+from derive.documents.maths.widths import maths_width, shape
 
-_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\\.|\S")
+_TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\\.|[\w.]+(?<!_)|\S")
 _ARGUMENT = r"\{(" + r"(?:[^{}]|\{" * 5 + r"[^{}]*" + r"\})*" * 5 + r")\}"
 _LEAD = r"((?:[-+=] ?|\\approx )*)"
 _FRACTION = re.compile(rf"{_LEAD}\\frac{_ARGUMENT}{_ARGUMENT}")
@@ -80,7 +81,7 @@ class Breaker:
 
     def display(self, latex: str) -> list[Group] | None:
         """The lines of a displayed formula that is too wide for one, if it can be broken."""
-        if self.measure(latex) <= self.room or not any(_breaks(latex)):
+        if self.measure(latex) <= self.room or not _breaks(shape(latex)):
             return None
         return self.groups([Equation(latex, ())])
 
@@ -110,11 +111,22 @@ class Breaker:
                     self._begin(lines, piece, int(hangs), room)
             if not lines:
                 continue
+            if len(lines) > 1 and len(row.sides) > 2:
+                self._rejoin_result(lines[-2], lines[-1], room)
             if row.sides and not hangs:
                 lines[0].left = row.left
             lines[-1].reason, lines[-1].spare = row.reason, room - lines[-1].width
             group.lines += lines
         return group
+
+    def _rejoin_result(self, above: Line, last: Line, room: float) -> None:
+        """Rather than leave a result alone on the last line, bring its substitution down to it."""
+        width = self.measure(above.pieces[-1])
+        is_alone = len(last.pieces) == 1 < len(above.pieces) and above.indent == last.indent < 2
+        if is_alone and above.pieces[-1][0] not in "+-" and width + last.width <= room:
+            last.pieces.insert(0, above.pieces.pop())
+            above.width -= width
+            last.width += width
 
     def _begin(self, lines: list[Line], latex: str, indent: int, room: float) -> None:
         """Start a line with `latex`, running on to further lines if it is too wide."""
@@ -177,25 +189,30 @@ def terms(
 
 
 def _split(latex: str, rank: int) -> list[str]:
-    cuts = [0, *(place for place, found in _breaks(latex) if found <= rank), len(latex)]
+    cuts = [0, *(place for place, found in _breaks(shape(latex)) if found <= rank), len(latex)]
     return [latex[start:end].strip() for start, end in pairwise(cuts)]
 
 
-def _breaks(latex: str) -> Iterator[tuple[int, int]]:
+@lru_cache(maxsize=8192)
+def _breaks(latex: bytes) -> list[tuple[int, int]]:
     """Each place where a line may break, with its rank."""
+    places = []
     braces = brackets = 0
     previous = ""
-    for match in _TOKEN.finditer(latex):
+    for match in _TOKEN.finditer(latex.decode()):
         token = match[0]
         if not braces and previous:
             rank = _rank(previous, token)
             if rank is not None:
-                yield match.start(), _IN_BRACKETS + brackets - 1 if brackets > 0 else rank
+                places.append(
+                    (match.start(), _IN_BRACKETS + brackets - 1 if brackets > 0 else rank)
+                )
         if not braces and previous != r"\right":
             brackets += (token in "([") - (token in ")]")
         braces += token in ("{", r"\left") or token.startswith(r"\begin{")
         braces -= token in ("}", r"\right") or token.startswith(r"\end{")
         previous = token
+    return places
 
 
 def _rank(previous: str, token: str) -> int | None:

@@ -27,6 +27,7 @@ def by_skeleton(convert: Callable[[str], str]) -> Callable[[str], str]:
         escaped = converted.replace("{", "{{").replace("}", "}}")
         return _MARKED.sub(lambda mark: f"{{{int(mark[1])}}}", escaped)
 
+    @lru_cache(maxsize=2048)
     def fill(latex: str) -> str:
         parts = _NUMBER.split(latex)
         found = pattern(*parts[::2])

@@ -40,13 +40,19 @@ _BEFORE_A_SIGN = {"", "(", "[", "=", ",", r"\approx", "<", ">"}
 _ENDS = {"}", "&", "\\\\"}
 
 
+def shape(text: str) -> bytes:
+    """The text with 0 for each digit. Digits are all as wide, so variants share their layout."""
+    return text.encode(errors="replace").translate(_ALL_ZEROS)
+
+
+@lru_cache(maxsize=2048)
 def text_width(text: str) -> float:
-    return _text_width(text.encode(errors="replace").translate(_ALL_ZEROS))
+    return _text_width(shape(text))
 
 
 @lru_cache(maxsize=4096)
-def _text_width(shape: bytes) -> float:
-    return sum(map(_letter_width, shape.decode()))
+def _text_width(text: bytes) -> float:
+    return sum(map(_letter_width, text.decode()))
 
 
 def _letter_width(letter: str) -> float:
@@ -57,14 +63,14 @@ def _letter_width(letter: str) -> float:
     return 0.76 if letter.isupper() else 0.52 if letter.isascii() else 0.6
 
 
+@lru_cache(maxsize=2048)
 def maths_width(latex: str) -> float:
-    # Digits are all as wide, so a class's variants share their measurements.
-    return _maths_width(latex.encode().translate(_ALL_ZEROS))
+    return _maths_width(shape(latex))
 
 
 @lru_cache(maxsize=16384)
-def _maths_width(shape: bytes) -> float:
-    return _grid(_TOKEN.findall(shape.decode())[::-1])
+def _maths_width(text: bytes) -> float:
+    return _grid(_TOKEN.findall(text.decode())[::-1])
 
 
 def _grid(tokens: list[str]) -> float:

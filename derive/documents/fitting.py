@@ -1,0 +1,112 @@
+"""How much of a page text, tables and blocks will take, estimated in ems."""
+
+from typing import assert_never
+
+from derive.documents import tree
+from derive.documents.maths.widths import maths_width, text_width
+from derive.documents.parts import word_parts
+
+_COLUMN_GAP = 1.2
+_LINE, _TALL_LINE, _BETWEEN_BLOCKS = 1.5, 3.0, 1.5
+# Less than the text's height on Letter, the shorter paper.
+PAGE_HEIGHT = 54
+
+
+def inlines_width(content: tree.Inlines) -> float:
+    """In ems, on one line."""
+    width = 0.0
+    for inline in content:
+        if isinstance(inline, str):
+            width += text_width(inline)
+        elif isinstance(inline, tree.Math):
+            width += maths_width(inline.latex)
+        elif isinstance(inline, tree.Code):
+            width += 0.55 * len(inline.text)
+        else:
+            width += 1.1 * inlines_width(inline.content)
+    return width
+
+
+def fit_columns(table: tree.Table, room: float) -> tuple[list[float | None], float]:
+    """The ems at which to wrap each column (None to leave it), and the table's width then.
+
+    Columns share the room equally, but none is narrower than its longest word or formula.
+    """
+    columns = list(zip(*filter(None, [table.header, *table.rows]), strict=True))
+    wanted = [max(map(inlines_width, column)) for column in columns]
+    gaps = _COLUMN_GAP * len(table.align)
+    wrapped: list[float | None] = [None] * len(table.align)
+    if sum(wanted) + gaps <= room:
+        return wrapped, sum(wanted) + gaps
+    least = [
+        min(max(map(_longest_word, it)), most) for it, most in zip(columns, wanted, strict=True)
+    ]
+    slack = max(0.0, room - gaps - sum(least))
+    by_need = sorted(range(len(columns)), key=lambda index: wanted[index] - least[index])
+    for served, index in enumerate(by_need):
+        need = wanted[index] - least[index]
+        share = min(need, slack / (len(columns) - served))
+        slack -= share
+        wrapped[index] = least[index] + share if share < need else None
+    return wrapped, max(room, sum(least) + gaps)
+
+
+def _longest_word(content: tree.Inlines) -> float:
+    widths = [0.0]
+    for inline in content:
+        if isinstance(inline, str):
+            widths.extend(1.1 * text_width(word) for word in " ".join(word_parts(inline)).split())
+        elif isinstance(inline, tree.Math | tree.Code):
+            widths.append(inlines_width([inline]))
+        else:
+            widths.append(1.1 * _longest_word(inline.content))
+    return max(widths)
+
+
+def leads_into(question: tree.Question, following: tree.Block) -> bool:
+    """Whether what follows is the question's own working, and so must start on its page."""
+    is_complete = question.room or question.answer_line
+    return not is_complete and not isinstance(
+        following, tree.Question | tree.Heading | tree.Together
+    )
+
+
+def height(blocks: tree.Blocks, room: float) -> float:
+    """Errs on the tall side, so that what is kept on one page does fit on one."""
+    return sum(_height(block, room) + _BETWEEN_BLOCKS for block in blocks)
+
+
+def _height(block: tree.Block, room: float) -> float:
+    match block:
+        case tree.Paragraph() | tree.Heading():
+            return _text_height(block.content, room)
+        case tree.Question():
+            texts = sum(_text_height(text, room - 4) for text in (block.prompt, *block.choices))
+            return texts + _LINE * (block.room + 2)
+        case tree.Display():
+            return _maths_height(block.latex, room)
+        case tree.Equations():
+            return sum(
+                _maths_height(str(row), room) + _LINE * bool(row.reason) for row in block.rows
+            )
+        case tree.Table():
+            rooms = [ems or room for ems in fit_columns(block, room)[0]]
+            rows = (block.header, *block.rows)
+            return sum(max(map(_text_height, row, rooms), default=0) + 0.2 for row in rows)
+        case tree.Items():
+            return sum(height(item, room - 2) for item in block.items)
+        case tree.Note() | tree.Together():
+            return height(block.blocks, room - 2)
+        case tree.Listing():
+            return sum(_text_height([tree.Code(line)], room) for line in block.text.splitlines())
+        case tree.Figure():
+            return block.width * room + _text_height(block.caption, room)  # as if square
+    assert_never(block)
+
+
+def _text_height(content: tree.Inlines, room: float) -> float:
+    return _LINE * (1 + inlines_width(content) // room)
+
+
+def _maths_height(latex: str, room: float) -> float:
+    return _TALL_LINE * (1 + maths_width(latex) // (0.7 * room)) + _LINE * latex.count("\\\\")
