@@ -8,6 +8,8 @@ from derive.calculation.compounds import Result
 from derive.calculation.quantities import Mistake
 from derive.models.problem import Problem
 
+TRAPS = ("long-decimals", "far-crossing", "no-overlap", "impossible-covariance")
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -52,8 +54,12 @@ class Part:
 
 @dataclass(frozen=True)
 class Exercise:
-    """`parts` are in the order asked. The template sees each of `values` by its name."""
+    """`parts` are in the order asked. The template sees each of `values` by its name.
+
+    `traps` names the guarantees that the `problem` breaks on purpose, from `TRAPS`.
+    """
 
     parts: Mapping[str, Part]
     values: Mapping[str, Any] = field(default_factory=dict)
     problem: Problem | None = None
+    traps: Sequence[str] = ()

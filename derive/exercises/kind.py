@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from derive.exercises.exercise import Exercise
-from derive.fields import Fields, as_number
+from derive.fields import Fields, as_number, choose
 
 
 @dataclass(frozen=True)
 class Option:
     """A key that a spec may set. Its type is that of `default`: a flag, text, a whole number, or
-    a tuple of whole numbers. Text is one of `choices`; numbers lie `within` two limits.
+    a tuple of either. Text is one of `choices`; numbers lie `within` two limits.
     """
 
-    default: bool | str | int | tuple[int, ...]
+    default: bool | str | int | tuple[int, ...] | tuple[str, ...]
     summary: str
     within: tuple[int, int] = (0, 1000)
     choices: Sequence[str] = ()
@@ -27,6 +27,10 @@ class Option:
             return fields.choice(key, self.choices) if self.choices else fields.text(key)
         if isinstance(self.default, int):
             return fields.whole(key, *self.within)
+        if self.choices:
+            return tuple(
+                choose(text, self.choices, key, fields.place) for text in fields.texts(key)
+            )
         values = [as_number(value, fields.at(key)) for value in fields.listed(key)]
         return tuple(Fields({key: v}, fields.place, [key]).whole(key, *self.within) for v in values)
 

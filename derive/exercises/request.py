@@ -51,6 +51,7 @@ def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
         except ArithmeticError as error:
             reasons[f"a step has no value ({type(error).__name__}: {error})"] += 1
             continue
+        scheme.attempts = attempt + 1
         if not scheme.flaws:
             return exercise, scheme
         reasons[scheme.flaws[0]] += 1

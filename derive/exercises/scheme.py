@@ -33,10 +33,11 @@ class PartScheme:
 
 @dataclass(slots=True)
 class Scheme:
-    """`flaws` are the guarantees that these numbers break."""
+    """`flaws` are the guarantees that these numbers break; `attempts` counts the draws made."""
 
     parts: list[PartScheme]
     flaws: list[str]
+    attempts: int = 1
 
 
 def scheme_for(exercise: Exercise, places: int) -> Scheme:
