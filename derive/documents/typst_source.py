@@ -31,7 +31,14 @@ _BREAK_POINT = "\u200b"
 _LEADS_IN = tree.Equations | tree.Display | tree.Table | tree.Figure
 
 _maths = by_skeleton(convert)
-_spoken = by_skeleton(lambda latex: string(unicode.one_line(latex)))
+
+
+@by_skeleton
+def _spoken(latex: str) -> str:
+    """Alt text. It needs no glyphs, so escapes keep it from the check that fonts have them."""
+    return "".join(
+        c if c.isascii() else rf"\u{{{ord(c):x}}}" for c in string(unicode.one_line(latex))
+    )
 
 
 def source(document: tree.Document, options: Options) -> str:

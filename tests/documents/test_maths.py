@@ -1,3 +1,4 @@
+import math
 import random
 import re
 import subprocess
@@ -40,6 +41,9 @@ IN_UNICODE = {
     r"1.5 \times 10^{-12}": "1.5 × 10⁻¹²",
     r"|-3| \le \left|x\right|": "|−3| ≤ |x|",
     r"x^* \text{ if } b \ne 0": "x* if b ≠ 0",
+    r"\widehat{\mathrm{Var}}(\overline{xy})": "V̂ar(x̄ȳ)",
+    r"\text{as $x_1$ is} \ln y": "as x₁ is ln y",
+    r"1{,}000 p^k (1 - p)": "1,000p^k (1 − p)",
     r"\binom{n}{k}": "(n choose k)",
     r"\begin{bmatrix} 1 & -2 \\ 3 & 4 \end{bmatrix}": "[1, −2; 3, 4]",
 }
@@ -166,3 +170,32 @@ def test_a_fraction_or_root_too_wide_for_the_page_keeps_its_value(latex, python)
     assert max(line.width for line in broken) <= 30
     text = " ".join(line.right for line in broken)[1:].replace("{1/2}", "(1/2)")
     assert sympy.sympify(text) == sympy.sympify(python % total)
+
+
+def random_formula(draw, depth):
+    """LaTeX, and its value."""
+    if depth == 0:
+        number = draw.randint(2, 30)
+        return str(number), float(number)
+    (a, x), (b, y) = (random_formula(draw, draw.randrange(depth)) for _ in "ab")
+    forms = [
+        (rf"\frac{{{a}}}{{{b}}}", x / y),
+        (rf"{a} + {b}", x + y),
+        (rf"\sqrt{{{a}}}", x**0.5),
+        (rf"\left({a}\right)^2", x**2),
+        (rf"({a})({b})", x * y),
+        (rf"\frac{{{a}}}{{7}} \left({b}\right)", x / 7 * y),
+        (rf"3 \sqrt{{{a}}} ({b})", 3 * x**0.5 * y),
+        (rf"\frac{{{a}}}{{\sqrt{{{b}}}}}", x / y**0.5),
+        (rf"\frac{{-({a})}}{{-({b})}}", x / y),
+    ]
+    return draw.choice(forms)
+
+
+def test_unicode_keeps_the_value_on_a_calculator():
+    for seed in range(150):
+        latex, value = random_formula(random.Random(seed), 3)
+        typed = unicode.one_line(latex).translate({ord("−"): "-", ord("·"): "*", ord("²"): "**2"})
+        typed = re.sub(r"(?<=[\d)]) ?(?=[(√])", "*", typed)
+        typed = re.sub(r"√(\d+)", r"√(\1)", typed).replace("√", "sqrt")
+        assert eval(typed, {"sqrt": math.sqrt}) == pytest.approx(value), latex

@@ -83,6 +83,8 @@ def test_figures_are_vectors_and_tags_carry_alt_text():
     ("latex", "printed"),
     [
         (r"\frac{1, 2}{3; 4}", "1,23;4"),
+        (r"\frac{\text{a}}{2 \text{b} (3)}", "a2b(3)"),
+        (r"\begin{matrix} \text{a} & \text{b} \\ 1 & \text{c} \end{matrix}", "a1bc"),
         (r"\sqrt{1, 2}", "√1,2"),
         (r"[1.2, 3.4) / 2", "[1.2,3.4)/2"),
         (r"\mathrm{Var}_{\mathrm{A1}}", "VarA1"),

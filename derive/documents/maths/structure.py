@@ -20,6 +20,7 @@ _FENCES = {"b": "[]", "p": "()", "v": "||", "V": (r"\|", r"\|"), "B": (r"\{", r"
 _ENVIRONMENTS = {"matrix", "smallmatrix", "array", "cases", "aligned", "gathered", "split"}
 _ENVIRONMENTS |= {f"{kind}matrix" for kind in _FENCES}
 _NESTING = re.compile(r"\\(begin|end)\{([^{}]*)\}|\\.|([{}])")
+_MATHS_IN_TEXT = re.compile(r"(\\text\{[^{}$]*)(?<!\\)\$([^$]+)\$")
 _UPRIGHT = "\ue000"
 _REWRITES = [
     (r"\\(?:mathrm|operatorname)\{([A-Za-z0-9]+)\}", rf"\\text{{{_UPRIGHT}\1}}"),
@@ -30,6 +31,7 @@ _REWRITES = [
     (r"\\square(?![a-z])", "□"),
     (r"\\not ?=", r"\\ne "),
     (r"\\!", ""),
+    (r"\{,\}", r"\\text{,}"),
     (r"(\\binom(?:\{(?:[^{}]|\{[^{}]*\})*\}){2})", r"{\1}"),
 ]
 _CHILDREN = dict.fromkeys(["mfrac", "mroot", "msub", "msup", "munder", "mover"], 2)
@@ -78,6 +80,8 @@ def _check_nesting(latex: str) -> None:
 
 
 def _rewritten(latex: str) -> str:
+    while (unnested := _MATHS_IN_TEXT.sub(r"\1}{\2}\\text{", latex)) != latex:
+        latex = unnested
     for pattern, replacement in _REWRITES:
         latex = re.sub(pattern, replacement, latex)
     # A matrix and its brackets become one element, so that a superscript has one base.
@@ -144,7 +148,7 @@ def _mark_forms(row: Element) -> None:
     follows_operand = in_bars = False
     for element in row:
         sign = (element.text or "") if element.tag == "mo" else ""
-        if sign == "|" and not element.get("fence"):
+        if sign in ("|", "‖") and not element.get("fence"):
             in_bars = not in_bars
             element.attrib |= {
                 "form": "prefix" if in_bars else "postfix",
@@ -154,14 +158,16 @@ def _mark_forms(row: Element) -> None:
         elif sign in ("−", "+", "±") and not follows_operand:
             element.set("form", "prefix")
         if element.tag != "mspace":
-            follows_operand = sign in ")]|!}…⋯′" and element.get("form") != "prefix"
+            follows_operand = sign in ")]|‖!}…⋯′" and element.get("form") != "prefix"
 
 
 def _space_functions(row: Element) -> None:
-    """Part a name such as Cov from the factor before it."""
+    """Part a name such as Cov or ln from a factor on either side of it."""
     for place in range(len(row) - 1, 0, -1):
-        is_name = row[place].tag == "mi" and len(row[place].text or "") > 1
-        if is_name and row[place - 1].tag not in ("mo", "mspace", "mtext"):
+        pair = row[place - 1 : place + 1]
+        has_name = any(it.tag == "mi" and len(it.text or "") > 1 for it in pair)
+        are_factors = all(it.tag not in ("mo", "mspace", "mtext") for it in pair)
+        if has_name and are_factors and not fenced(pair[1]):
             row.insert(place, Element("mspace", width="0.17em"))
 
 

@@ -33,7 +33,7 @@ def _maths(element: Element) -> str:
         case "mi" | "mn" | "mo":
             return _token(element)
         case "mtext":
-            return f"#text({string((element.text or '').replace(chr(0xA0), ' '))})"
+            return f"#text({string((element.text or '').replace(chr(0xA0), ' '))});"
         case "mspace":
             width = element.get("width", "")
             return f"#h({width})" if _LENGTH.fullmatch(width) else ""
@@ -68,13 +68,20 @@ def _maths(element: Element) -> str:
 
 
 def _row(elements: Iterable[Element]) -> str:
-    return " ".join(map(_maths, elements)).strip() or '""'
+    """Typst keeps a space that stands next to text, and drops any other."""
+    row, after_text = "", True
+    for element in elements:
+        is_text = element.tag == "mtext"
+        row += ("" if is_text or after_text else " ") + _maths(element)
+        after_text = is_text
+    return row.strip() or '""'
 
 
 def _token(element: Element) -> str:
     text = element.text or ""
-    if text == "|" and element.get("form"):
-        return rf'class("{"opening" if element.get("form") == "prefix" else "closing"}", \|)'
+    if text in ("|", "‖") and element.get("form"):
+        side = "opening" if element.get("form") == "prefix" else "closing"
+        return f'class("{side}", {_escaped(text)})'
     if element.tag == "mn":
         return " ".join(re.findall(r"\d+(?:\.\d+)?|\S", text)) or '""'
     if element.get("mathvariant") == "normal":

@@ -105,12 +105,14 @@ def _text(element: Element) -> str:
         case "mfrac":
             return f"{_operand(parts[0], signed=True)}/{_divisor(element[1], parts[1])}"
         case "msqrt":
-            is_power = unwrapped(element[0]).tag in ("msup", "msubsup")
-            return f"√({parts[0]})" if is_power else "√" + _divisor(element[0], parts[0])
+            is_compound = unwrapped(element[0]).tag in ("msup", "msubsup", "msqrt")
+            return f"√({parts[0]})" if is_compound else "√" + _divisor(element[0], parts[0])
         case "mroot":
             return f"{_operand(parts[0])}^(1/{parts[1]})"
         case "mover" if parts[1] in _COMBINING:
-            return parts[0] + _COMBINING[parts[1]]
+            return _accented(parts[0], parts[1])
+        case "mover" | "munder" if parts[1] in ("⏞", "⏟"):
+            return f"[{parts[0]}]"
         case "munder" if element[1].get("accent"):
             return parts[0] if parts[0].strip() else "____"
         case "msub" | "munder":
@@ -156,6 +158,12 @@ def _row(elements: Sequence[Element]) -> str:
     return text
 
 
+def _accented(text: str, accent: str) -> str:
+    """A bar runs over every letter. Any other accent stands on the first, as in V̂ar."""
+    count = 0 if accent == BAR else 1
+    return re.sub(r"[^\W_][\u0300-\u036f]*", rf"\g<0>{_COMBINING[accent]}", text, count=count)
+
+
 def _sign(element: Element) -> str:
     return (element.text or "") if element.tag == "mo" else ""
 
@@ -172,7 +180,7 @@ def _would_merge(last: str, piece: str) -> bool:
     if last[0] in "ΣΠ∫" or piece[0] in "ΣΠ∫":
         return True
     if piece[0] in "([":
-        return _END in last
+        return _END in last or "^" in last
     is_word = len(piece) > 1 and piece[:2].isalpha() and piece[:2].isascii()
     if is_word or ("_" in piece and not last[-1].isdecimal()):
         return True

@@ -120,5 +120,5 @@ def _atom(tokens: list[str]) -> float:
     if token.startswith(r"\hspace{"):
         return 6.0
     if len(token) > 2 and token[-1] == "}":
-        return text_width(token[token.index("{") + 1 : -1])
+        return text_width(token[token.index("{") + 1 : -1].replace("$", ""))
     return _WIDTHS.get(token, _OTHER)
