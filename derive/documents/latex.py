@@ -53,14 +53,15 @@ class _Latex:
     assets: Assets
     room: int
 
-    def blocks(self, blocks: tree.Blocks) -> str:
+    def blocks(self, blocks: tree.Blocks, together: bool = False) -> str:
         text, previous = "", None
         for block in blocks:
             # After a blank line, a display would stand an empty line below its paragraph.
             runs_on = isinstance(block, tree.Equations | tree.Display) and isinstance(
                 previous, tree.Paragraph | tree.Equations | tree.Display
             )
-            if isinstance(previous, tree.Question) and leads_into(previous, block):
+            is_working = isinstance(previous, tree.Question) and leads_into(previous, block)
+            if is_working or (together and isinstance(previous, tree.Paragraph) and not runs_on):
                 text += r"\derivekeep"
             text += ("\n" if runs_on else "\n\n") + self.block(block)
             previous = block
@@ -85,7 +86,7 @@ class _Latex:
             case tree.Together() if height(block.blocks, self.room) > PAGE_HEIGHT:
                 return self.blocks(block.blocks)
             case tree.Together():
-                return f"\\begin{{samepage}}\n{self.blocks(block.blocks)}\n\\par\\end{{samepage}}"
+                return _environment("samepage", self.blocks(block.blocks, together=True) + r"\par")
             case tree.Items():
                 inner = _Latex(self.assets, self.room - _INDENT)
                 items = "\n".join(rf"\item {inner.blocks(item)}" for item in block.items)

@@ -23,19 +23,18 @@ _PAGE_BREAK = '\n```{=openxml}\n<w:p><w:r><w:br w:type="page"/></w:r></w:p>\n```
 _PAPER = {"a4": (11906, 16838), "letter": (12240, 15840)}
 _MARGIN, _LINE = 1361, 300
 _SECTION = re.compile(rb"<w:sectPr\b(?:[^>]*/>|.*?</w:sectPr>)", re.DOTALL)
-_SUMMAND = re.compile(
-    rf"\\[\\`]|{CODE}|"
-    r"(?P<sum>\\sum(?:[_^] ?(?:\{(?:[^{}]|\{[^{}]*\})*\}|\w))* ?)"
-    r"\((?P<summand>(?:[^()$]|\([^()$]*\))*)\)",
-    re.DOTALL,
-)
+_MATHS = re.compile(rf"\\.|{CODE}|(?P<maths>(?P<fence>\$\$?)(?:\\.|[^$\\])+(?P=fence))", re.DOTALL)
+_BRACKET = re.compile(r"\\text\{[^{}]*\}|\\(?:left|right|[Bb]ig+[lr]?) ?[][()]|\\.|[][(){}&]")
+_QUAD = re.compile(r"\\(q+)uad\b")
+_NO_BREAK_SPACE = "\u00a0"
 _ZIP_EPOCH = 315532800
 
 
 def write(documents: Sequence[Document], options: Options) -> Output:
     markdown = _ForWord(lambda figure: data_address(figure, "png"))
     text = _PAGE_BREAK.join(markdown.page(document, options) for document in documents)
-    return Output(_restyled(_convert(_SUMMAND.sub(_as_one_operand, text)), options))
+    text = _MATHS.sub(lambda found: _paired(found[0]) if found["maths"] else found[0], text)
+    return Output(_restyled(_convert(text), options))
 
 
 class _ForWord(Markdown):
@@ -45,8 +44,9 @@ class _ForWord(Markdown):
         """An equation for each line: Word cannot break an aligned one across pages."""
         lines = []
         for left, right in ALIGNER.rows(group, reason_column=False):
-            indent = "\u2002" * round(2 * (1 + group.column - maths_width(left)))
-            lines.append(display(rf"\text{{{indent}}} {left} {right}"))
+            indent = _space(1 + group.column - maths_width(left))
+            spaced = _QUAD.sub(lambda quad: _space(len(quad[1])), f"{left} {right}")
+            lines.append(display(f"{indent} {spaced}"))
         return "\n\n".join(lines)
 
     def room(self, lines: int) -> str:
@@ -57,9 +57,26 @@ class _ForWord(Markdown):
         return "\n\n".join(['::: {custom-style="Choice"}', *lettered, ":::"])
 
 
-def _as_one_operand(found: re.Match[str]) -> str:
-    """pandoc would take the opening bracket alone for what is summed."""
-    return rf"{found['sum']}\left({found['summand']}\right)" if found["sum"] else found[0]
+def _space(ems: float) -> str:
+    """Of no-break spaces, since LibreOffice drops every other kind from an equation."""
+    return rf"\text{{{_NO_BREAK_SPACE * round(4 * ems)}}}"
+
+
+def _paired(latex: str) -> str:
+    """Brackets as `\\left` and `\\right`, or pandoc would sum or square the bracket alone."""
+    opened: list[re.Match[str]] = []
+    commands: dict[int, str] = {}
+    for token in _BRACKET.finditer(latex):
+        if token[0] in ("(", "[", "{", "&"):
+            opened.append(token)
+        elif token[0] == "}":
+            while opened and opened.pop()[0] != "{":
+                pass
+        elif token[0] in (")", "]") and opened and opened[-1][0] in "([":
+            first = opened.pop().start()
+            if not latex.endswith((r"\sqrt", "\\\\"), 0, first):
+                commands |= {first: r"\left", token.start(): r"\right"}
+    return "".join(commands.get(place, "") + letter for place, letter in enumerate(latex))
 
 
 def _convert(markdown: str) -> bytes:

@@ -19,7 +19,18 @@ from derive.documents.formats import (
 )
 from derive.documents.html import Html
 from derive.documents.maths.unicode import columns
-from derive.documents.tree import Display, Document, Equations, Figure, Items, Paragraph, Table
+from derive.documents.tree import (
+    Display,
+    Document,
+    Equations,
+    Figure,
+    Heading,
+    Items,
+    Paragraph,
+    Question,
+    Table,
+    Together,
+)
 from derive.errors import InputError
 from tests.support.documents import draw, oversized, pdflatex, sample, working
 from tests.support.tools import need
@@ -101,6 +112,16 @@ def test_latex_has_no_overfull_box(paper, tmp_path):
     pdflatex(write_together([sample(), oversized()], "tex", Options(paper=paper)), tmp_path)
 
 
+def test_latex_keeps_an_exercise_together(tmp_path):
+    exercise = Together(
+        [Heading(1, ["Top"]), Paragraph(["a"]), Paragraph(["b"]), Question("a", ["End"])]
+    )
+    documents = [Document("T", [*[Paragraph(["line"])] * n, exercise]) for n in range(27, 34)]
+    content = pdflatex(write_together(documents, "tex"), tmp_path)
+    pages = [page.extract_text() for page in pdfplumber.open(io.BytesIO(content)).pages]
+    assert ["End" in page for page in pages if "Top" in page] == [True] * 7
+
+
 def test_a_fragment_needs_only_the_packages_that_it_names(tmp_path):
     fragment = write_together([sample(), oversized()], "tex", Options(fragment=True))
     packages = b"\n".join(re.findall(rb"^% +(\\usepackage.*)", fragment.content, re.MULTILINE))
@@ -148,8 +169,9 @@ def test_word_has_native_equations_and_the_same_bytes_each_time(word):
     used = body.xpath("//w:pStyle/@w:val | //w:rStyle/@w:val", namespaces=body.nsmap)
     assert set(used) <= set(styles.xpath("//@w:styleId", namespaces=styles.nsmap))
     summands = ["".join(it.itertext()) for it in body.iterfind(".//m:nary/m:e", body.nsmap)]
-    assert summands
-    assert "(" not in summands
+    bases = ["".join(it.itertext()) for it in body.iterfind(".//m:sSup/m:e", body.nsmap)]
+    assert summands and bases
+    assert not {"(", ")"} & {*summands, *bases}
 
 
 def test_word_refuses_to_drop_a_formula(word):
