@@ -1,0 +1,78 @@
+"""Canvas QTI 1.2: a quiz with a group for each number, choice or essay that the sheet asks for.
+
+Canvas draws from each group on its own, so every item carries its exercise's data.
+"""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+
+from derive.documents.html import Html
+from derive.documents.parts import one_line
+from derive.documents.tree import Paragraph
+from derive.worksheet.exports.banks import Bank, Version, banks_for
+from derive.worksheet.exports.interface import Exported
+from derive.worksheet.exports.markup import macros
+from derive.worksheet.exports.qti_items import TEMPLATE, version_of
+from derive.worksheet.spec import Spec, lot
+from derive.worksheet.variants import Variant
+
+FILE = "canvas-qti.zip"
+
+
+_IMPORTING = (
+    f'import {FILE} as a "QTI .zip file", for Classic Quizzes. The file holds answers. The quiz '
+    'hides its worked solutions until you tick "Let Students See Their Quiz Responses".'
+)
+
+
+def piece(variant: Variant) -> list[Version]:
+    spec, seat = variant.spec, variant.seat
+    return [
+        version_of(entry.identity, exercise, seat.id, _ident(spec, entry.identity, seat.id))
+        for entry, exercise in zip(variant.entries, variant.exercises, strict=True)
+    ]
+
+
+def assemble(spec: Spec, pieces: Sequence[list[Version]]) -> Exported:
+    xml = macros(TEMPLATE)
+    banks, notices = banks_for(spec, pieces, "Canvas")
+    images = {name: data for each in pieces for it in each for name, data in it.images.items()}
+    quiz = _ident(spec, *(entry.identity for pool in spec.pools for entry in pool.entries))
+    title, points = one_line(spec.title), float(sum(bank.points for bank in banks))
+    about = [Paragraph([text]) for text in (spec.course, spec.instructions) if text]
+    settings = xml.settings(quiz, title, Html(tex=True).blocks(about), points)
+    files: dict[str, Iterable[bytes]] = {
+        "imsmanifest.xml": [xml.manifest(quiz, images).encode()],
+        f"{quiz}/{quiz}.xml": _assessment(quiz, title, banks),
+        f"{quiz}/assessment_meta.xml": [settings.encode()],
+        **{f"images/{name}": [data] for name, data in images.items()},
+    }
+    return Exported({FILE: _zipped(files)}, [f"Canvas: {_IMPORTING}", *notices])
+
+
+def _ident(spec: Spec, *names: str) -> str:
+    """The same in every build of a sheet, and different for another sheet in the course."""
+    return "g" + lot(spec.title, spec.seed, *names).hex()[:24]
+
+
+def _assessment(quiz: str, title: str, banks: Sequence[Bank]) -> Iterator[bytes]:
+    xml = macros(TEMPLATE)
+    yield xml.opening(quiz, title).encode()
+    for number, bank in enumerate(banks, start=1):
+        yield xml.group(f"{quiz}_{number}", one_line(bank.name), float(bank.points)).encode()
+        yield from (zlib.decompress(item.xml) for item in bank.items)
+        yield xml.group_end().encode()
+    yield xml.closing().encode()
+
+
+def _zipped(files: dict[str, Iterable[bytes]]) -> bytes:
+    package = io.BytesIO()
+    with zipfile.ZipFile(package, "w") as archive:
+        for name, chunks in files.items():
+            member = zipfile.ZipInfo(name)  # dated 1980, so that every run gives the same bytes
+            member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+            with archive.open(member, "w") as file:
+                file.writelines(chunks)
+    return package.getvalue()

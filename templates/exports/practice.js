@@ -1,0 +1,99 @@
+"use strict";
+
+// The numbers that a text may mean: none, one, or two, since 1,250 may be 1.25 or 1250.
+function readings(text) {
+  const tidy = text.normalize("NFKC").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/\u2044/g, "/");
+  if (/\d[¼-¾⅐-⅞]/.test(text)) return []; // normalising would turn 2¼ into 21/4
+  const [top, bottom = "1", ...rest] = tidy.split("/");
+  if (rest.length) return [];
+  return decimals(top).flatMap((a) => decimals(bottom).map((b) => a / b)).filter(Number.isFinite);
+}
+
+function decimals(text) {
+  const bare = text.trim().replace(/^\((.*)\)$/, "$1").replace(/^([-+])\s+/, "$1");
+  const found = [];
+  if (/^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(bare)) found.push(bare.replace(",", "."));
+  if (/^[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/.test(bare)) found.push(bare.replace(/[, ]/g, ""));
+  return found.map(Number);
+}
+
+const within = (values, [low, high]) => values.some((value) => low <= value && value <= high);
+
+function say(form, mood, opening, more = "") {
+  const verdict = form.querySelector(".verdict");
+  const strong = document.createElement("strong");
+  strong.textContent = opening;
+  verdict.className = `verdict ${mood}`;
+  verdict.replaceChildren(...(opening ? [strong, ` ${more}`] : []));
+  showProgress();
+}
+
+function check(form) {
+  const { right, mistakes } = JSON.parse(form.dataset.marking);
+  const inputs = [...form.querySelectorAll('input[type="text"], input:checked')];
+  if (!inputs.length) return say(form, "", "Choose an option first.");
+  const answer = inputs.map((input) => readings(input.value));
+  const unread = inputs.find((_, index) => !answer[index].length);
+  if (unread) {
+    unread.focus();
+    return say(form, "", "Not marked yet.", "Each box needs one number, such as -2.25 or 9/4.");
+  }
+  const matches = (spans) => spans.map((span, index) => within(answer[index], span));
+  const marks = matches(right);
+  inputs.forEach((input, index) => input.setAttribute("aria-invalid", !marks[index]));
+  if (marks.every(Boolean)) return say(form, "right", "Right.");
+  const mistake = mistakes.find(({ spans }) => matches(spans).every(Boolean));
+  if (mistake) return say(form, "wrong", `Not right: ${mistake.name}.`, mistake.feedback);
+  const count = marks.filter(Boolean).length;
+  const some = `Numbers right so far: ${count} of ${marks.length}.`;
+  return say(form, "wrong", "Not right.", count ? some : "Look over your working, and try again.");
+}
+
+// Each press shows one more hint or step, and the press after the last hides them again.
+function reveal(button) {
+  const items = [...button.form.querySelector(`.${button.dataset.reveals}`).children];
+  const next = items.find((item) => item.hidden);
+  button.dataset.first ??= button.textContent;
+  if (next) {
+    next.hidden = false;
+    next.scrollIntoView({ block: "nearest" });
+  } else {
+    items.forEach((item) => (item.hidden = true));
+  }
+  button.textContent = button.dataset[!next ? "first" : next === items.at(-1) ? "done" : "more"];
+}
+
+const main = document.querySelector("main");
+const progress = document.getElementById("progress");
+const variants = [...document.querySelectorAll("template")].map((it) => it.content.firstElementChild);
+let shown = 0;
+
+function showProgress() {
+  const right = main.querySelectorAll(".verdict.right").length;
+  const marked = main.querySelectorAll("form[data-marking]").length;
+  const score = marked ? ` · ${right} of ${marked} right` : "";
+  progress.textContent = `Variant ${shown + 1} of ${variants.length}${score}`;
+}
+
+function show(index) {
+  shown = index % variants.length;
+  main.replaceChildren(variants[shown]);
+  showProgress();
+}
+
+main.addEventListener("submit", (event) => {
+  event.preventDefault();
+  check(event.target);
+});
+main.addEventListener("input", ({ target }) => {
+  for (const input of target.form.elements) input.removeAttribute("aria-invalid");
+  say(target.form, "", "");
+});
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-reveals]")) reveal(target);
+  if (target.matches(".another")) {
+    show(shown + 1);
+    progress.focus();
+  }
+});
+show(0);
