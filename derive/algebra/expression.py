@@ -124,6 +124,16 @@ def total(terms: Iterable[Operand]) -> Expr:
     return listed[0] if len(listed) == 1 else Operation("add", listed)
 
 
+def weighted(terms: Iterable[tuple[Fraction, Expr]]) -> Expr:
+    """A linear combination, with no weight of 1 written and no term added with a minus sign."""
+
+    def term(weight: Fraction, value: Expr) -> Expr:
+        size = value if abs(weight) == 1 else Operation("mul", (Constant(abs(weight)), value))
+        return -size if weight < 0 else size
+
+    return total(term(weight, value) for weight, value in terms)
+
+
 def sqrt(value: Operand) -> Expr:
     return apply("sqrt", value)
 

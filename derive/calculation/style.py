@@ -10,7 +10,7 @@ from derive.calculation.quantities import Quantity
 from derive.errors import InputError
 
 MOST_PLACES = 12
-_LARGEST_DENOMINATOR = 99_999  # beyond this a fraction tells a reader nothing
+_LARGEST_DENOMINATOR = 9_999  # beyond this a fraction tells a reader nothing
 
 
 class Printed(NamedTuple):

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from derive.algebra.expression import Expr, Operation, Symbol
 from derive.algebra.latex import ABOUT, EQUALS, Equation, brackets, latex, linear, matrix
-from derive.algebra.numbers import decimals, rounded
+from derive.algebra.numbers import decimals, places_for_digits, rounded
 from derive.calculation.compounds import Interval, Linear, Matrix, Result
 from derive.calculation.quantities import Quantity
 from derive.calculation.style import Printed, Style
@@ -116,9 +116,8 @@ def _work_quantity(quantity: Quantity, style: Style) -> Equation:
         sides.append((relation, latex(formula, lambda leaf: operands[leaf].text)))
     elif style.printed(quantity.operands[0]).is_exact:
         relation = EQUALS
-    if style.as_fraction(value):
-        sides.append((relation, style.printed(value).text))
-        relation = EQUALS
+    if style.as_fraction(value) and relation == EQUALS:
+        sides.append((EQUALS, style.printed(value).text))
     elif relation == ABOUT and result.is_exact:
         relation = EQUALS if formula.evaluate(lambda leaf: operands[leaf].value) == value else ABOUT
     sides.append((relation if result.is_exact else ABOUT, result.text))
@@ -132,7 +131,8 @@ def _without_repeats(left: str, sides: Sequence[Side]) -> list[Side]:
 
 def _ends(interval: Interval, style: Style) -> list[tuple[Printed, int]]:
     """Both ends go to the same decimal place, which the interval's width sets."""
-    places = style.places_for(interval.upper.value - interval.lower.value)
+    width = interval.upper.value - interval.lower.value
+    places = max(style.places, places_for_digits(width, style.digits - 1))
     ends = (interval.lower.value, interval.upper.value)
     places += any(_is_tie(end, places) for end in ends)
     return [target(end, style, places) for end in ends]
@@ -185,8 +185,9 @@ def _work_linear(result: Linear, style: Style) -> Equation:
         style,
         lambda shown: all(gives(one - other, shown, *targets[gap]) for gap, one, other in triples),
     )
+    is_exact = _relation(list(operands.values())) == EQUALS
     shown: Operands = {
-        gap: style.printed(gap) if style.as_fraction(gap.value) else printed
+        gap: style.printed(gap) if is_exact and style.as_fraction(gap.value) else printed
         for gap, (printed, _) in targets.items()
     }
     subtraction = " - ".join(brackets(_linear_side(line, operands)[1]) for line in result.between)

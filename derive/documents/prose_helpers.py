@@ -32,6 +32,11 @@ def listed(items: Iterable[Any], last: str = "and") -> list[Any]:
     return content[1:]
 
 
+def _sentence(text: str) -> str:
+    """A capital for "group B"; a user's own label keeps its spelling."""
+    return text[0].upper() + text[1:] if text.startswith(("group ", "the ")) else text
+
+
 def _size(number: Quantity | Fraction) -> Fraction:
     return abs(number.value if isinstance(number, Quantity) else number)
 
@@ -61,5 +66,7 @@ def install(environment: jinja2.Environment, style: Callable[[], Style]) -> None
         percent=lambda share: f"{exactly(share * 100)}%",
         listed=listed,
         tex=Tex,
-        apply=lambda items, function: [function(item) for item in items],
+        apply=lambda items, function, *more: [function(item, *more) for item in items],
+        apply_pair=lambda pairs, function, *more: [function(*pair, *more) for pair in pairs],
+        sentence=_sentence,
     )

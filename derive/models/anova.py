@@ -63,6 +63,15 @@ class Anova:
             value = _residual(sums("yy"), sums("xy"), sums("xx"))
         return step(self._symbol("SSE", model), value)
 
+    @property
+    def sse_steps(self) -> list[Quantity]:
+        """The problem's own SSE, after the sums that it is the first to need."""
+        model, groups = self._fit.model, range(self._fit.size)
+        if model == "parallel":
+            return [*map(self._moments.within, ("yy", "xy", "xx")), self.sse(model)]
+        own = map(self.own_sse, groups[:4]) if model == "interaction" else ()
+        return [*own, self.sse(model)]
+
     @once
     def df(self, model: str) -> Quantity:
         n, count = self._moments.n, self.count(model)

@@ -86,7 +86,7 @@ class Fit:
     @cached_property
     def equation(self) -> Linear:
         others = [self.notation.indicator(group) for group in range(1, self.size)]
-        names = ["", *(["x"] if self.problem.has_x else []), *(f" {each}" for each in others)]
+        names = ["", *(["x"] if self.problem.has_x else []), *others]
         if self.model == "interaction":
             names += [rf"x \cdot {each}" for each in others]
         return Linear(r"\widehat Y", list(zip(self.coefficients, names, strict=True)))

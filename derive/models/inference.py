@@ -9,16 +9,17 @@ from derive.algebra.expression import Expr, apply, sqrt
 from derive.algebra.latex import exactly
 from derive.algebra.numbers import decimals, rounded
 from derive.algebra.symbolic import formula
-from derive.calculation.compounds import Interval
-from derive.calculation.quantities import Mistake, Quantity, step
+from derive.calculation.compounds import Interval, Result
+from derive.calculation.quantities import Mistake, Quantity, lineage, step
 from derive.models import mistakes as m
 from derive.models.anova import Anova
 from derive.models.derivations import formulas
 from derive.models.memo import once
-from derive.models.notation import subscript
+from derive.models.notation import is_variance, subscript
 from derive.models.variances import DesignVariances, Variances
 
 TABLE_PLACES = 3
+_SATTERTHWAITE = r"\nu"
 
 # What each mistake takes for the margin of an interval.
 _Margins = Callable[[], dict[Mistake, Expr]]
@@ -33,6 +34,19 @@ class Inferred:
     se: Quantity
     df: Quantity | None
     interval: Interval
+
+    @property
+    def steps(self) -> list[Result]:
+        """The working from the variances that it rests on to the interval."""
+        critical = self.interval.critical
+        earlier = [
+            each
+            for each in lineage([self.variance])[:-1]
+            if each.formula and is_variance(each.symbol)
+        ]
+        df = [self.df] if self.df and self.df.symbol == _SATTERTHWAITE else []
+        looked_up = [each for each in critical.operands if each is not self.df]
+        return [*earlier, self.variance, self.se, *df, *looked_up, critical, self.interval]
 
     @property
     def statistic(self) -> float | None:
@@ -99,8 +113,8 @@ class Inference:
             return self.df
         (first, second), (one, other) = parts, map(self._separate.own_df, groups)
         if not first.value and not second.value:
-            return step(r"\nu", one + other)
-        return step(r"\nu", (first + second) ** 2 / (first**2 / one + second**2 / other))
+            return step(_SATTERTHWAITE, one + other)
+        return step(_SATTERTHWAITE, (first + second) ** 2 / (first**2 / one + second**2 / other))
 
     @once
     def mean(self, group: int, x: Quantity | None) -> Inferred:
@@ -124,6 +138,11 @@ class Inference:
         value = sqrt(formula(formulas.prediction_variance(), s2=s2, var_mean=mean.variance))
         spread = step(r"s_{\mathrm{pred}}", value, {m.PREDICTION_FOR_MEAN: mean.se})
         return _interval("PI", mean.estimate, critical, spread, dict)
+
+    def adds_variances(self, group: int, minus: int) -> bool:
+        """Whether a difference's variance is worked as the sum of its two means' variances."""
+        by_groups = self.variances.of_lines or self.fit.has_moments
+        return by_groups and self.variances.is_independent(group, minus)
 
     def difference(self, group: int, minus: int, x: Quantity | None) -> Inferred:
         return self._difference(group, minus, x if self.fit.model == "interaction" else None)

@@ -73,7 +73,7 @@ class GroupMoments:
     def _values(self, letter: str) -> list[Quantity]:
         return [given("", value) for value in getattr(self._source, letter)]
 
-    def _total(self, letters: str) -> Quantity:
+    def total(self, letters: str) -> Quantity:
         return given("", getattr(self.totals, letters))
 
     @once
@@ -81,7 +81,7 @@ class GroupMoments:
         symbol = self._notation.of(rf"\bar {letter}", self._group)
         if isinstance(self._source, Summary):
             return given(symbol, getattr(self._source, f"{letter}bar"))
-        added = total(self._values(letter)) if self.size <= MOST_TERMS else self._total(letter)
+        added = total(self._values(letter)) if self.size <= MOST_TERMS else self.total(letter)
         return step(symbol, added / self.n)
 
     @once
@@ -91,8 +91,8 @@ class GroupMoments:
             return given(symbol, getattr(self._source, f"S{letters}"))
         first, second = letters
         if self.size > MOST_TERMS:
-            correction = _times(self._total(first), self._total(second), first == second)
-            return step(symbol, self._total(letters) - correction / self.n)
+            correction = _times(self.total(first), self.total(second), first == second)
+            return step(symbol, self.total(letters) - correction / self.n)
         pairs = zip(self._deviations(first), self._deviations(second), strict=True)
         return step(symbol, total(_times(one, other, first == second) for one, other in pairs))
 
@@ -117,6 +117,7 @@ class Moments:
         self.fit_on_a_page = (
             self.has_data and len(each) <= 6 and all(g.size <= MOST_ROWS for g in self.groups)
         )
+        self.are_small = self.fit_on_a_page and all(g.size <= MOST_TERMS for g in self.groups)
         self.has_spread_of_y = all(group.has_spread_of_y for group in self.groups)
 
     def __getitem__(self, group: int) -> GroupMoments:

@@ -18,6 +18,10 @@ def covariance(first: str, second: str) -> str:
     return variance(first) if first == second else rf"\mathrm{{Cov}}({first}, {second})"
 
 
+def is_variance(symbol: str) -> bool:
+    return symbol.startswith((r"\mathrm{Var}", r"\mathrm{Cov}"))
+
+
 def coefficient(position: int, letter: str = r"\hat\beta") -> str:
     return subscript(letter, str(position))
 

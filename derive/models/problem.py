@@ -31,6 +31,7 @@ class Sample:
 class Observations:
     samples: Sequence[Sample]
     dropped: int = 0
+    left_out: Sequence[str] = ()  # a sentence for each note or total under the data
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any
 from derive.errors import InputError
 from derive.fields import Fields, read_toml
 from derive.models import sources
+from derive.models.groups import with_reference
 from derive.models.problem import (
     ADJUSTMENTS,
     MODELS,
@@ -53,7 +54,7 @@ def problem_from(
     model = holder("model").choice("model", MODELS) if "model" in holder("model") else None
     problem = sources.read(given[0], stated, model, folder)
     if "reference" in holder("reference"):
-        problem = sources.with_reference(problem, holder("reference"))
+        problem = with_reference(problem, holder("reference"))
     words = {name: holder(key).text(key) for key, name in _WORDS.items() if key in holder(key)}
     problem = replace(
         problem,

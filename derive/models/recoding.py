@@ -9,7 +9,7 @@ from derive.fields import as_number, choose
 from derive.models import codings
 from derive.models.analysis import Analysis
 from derive.models.estimates import Combination, Estimates
-from derive.models.sources import group_named
+from derive.models.groups import group_named
 
 CODINGS = ("reference", "cell-means", "effect", "centred")
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import combinations
 
-from derive.algebra.expression import Constant, Expr, Operation, total
+from derive.algebra.expression import Constant, Expr, weighted
 from derive.algebra.symbolic import formula
 from derive.calculation.compounds import Matrix
 from derive.calculation.quantities import Mistake, Quantity, given, step
@@ -61,6 +61,10 @@ class Variances:
             for second in (lines.intercepts[other], lines.slopes[other])
         )
 
+    @property
+    def are_independent(self) -> bool:
+        return all(self.is_independent(*pair) for pair in self.fit.pairs)
+
     def _is_known_zero(self, row: int, column: int) -> bool:
         apart = self.of_lines and row // 2 != column // 2
         return apart and not self.entry(row, column).value
@@ -77,17 +81,17 @@ class Variances:
         ]
 
         def with_crosses(times: int) -> Expr:
-            return _weighted([*squares, *((times * weight, entry) for weight, entry in crosses)])
+            return weighted([*squares, *((times * weight, entry) for weight, entry in crosses)])
 
         def mistakes() -> dict[Mistake, Expr]:
             wrong = {}
             if crosses:
-                wrong[m.DROPPED_COVARIANCE] = _weighted(squares)
+                wrong[m.DROPPED_COVARIANCE] = weighted(squares)
                 wrong[m.MISSING_FACTOR_TWO] = with_crosses(1)
                 wrong[m.COVARIANCE_SIGN] = with_crosses(-2)
             if sorted(weights.values()) == [-1, 1]:
                 signed = [(weight, self.entry(i, i)) for i, weight in weights.items()]
-                wrong[m.SUBTRACTED_VARIANCES] = _weighted(signed)
+                wrong[m.SUBTRACTED_VARIANCES] = weighted(signed)
             return wrong
 
         return step(symbol, with_crosses(2), mistakes)
@@ -103,7 +107,7 @@ class Variances:
         ]
         if len(terms) == 1 and terms[0][1].symbol == symbol:
             return terms[0][1]
-        value = _weighted(terms)
+        value = weighted(terms)
         wrong = {m.ZERO_INTERACTION_COVARIANCE: Constant(Fraction(0)), m.COVARIANCE_SIGN: -value}
         return step(symbol, value, wrong if self.of_lines else None)
 
@@ -286,11 +290,3 @@ def _along_line(symbol: str, parts: list[Quantity], x: Quantity) -> Quantity:
     return step(
         symbol, formula(formulas.line_variance(), var_a=a, x=x, cov_ab=ab, var_b=b), mistakes
     )
-
-
-def _weighted(terms: list[tuple[Fraction, Quantity]]) -> Expr:
-    def term(weight: Fraction, entry: Quantity) -> Expr:
-        size = entry if abs(weight) == 1 else Operation("mul", (Constant(abs(weight)), entry))
-        return -size if weight < 0 else size
-
-    return total(term(weight, entry) for weight, entry in terms)

@@ -1,5 +1,6 @@
 """A problem's own names and units, for templates to put into sentences."""
 
+import re
 from fractions import Fraction
 from typing import Any
 
@@ -30,6 +31,14 @@ class Wording:
     def y_in_units(self) -> Any:
         return [self.y, f" ({self._words.y_unit})"] if self._words.y_unit else self.y
 
+    @property
+    def each_step(self) -> list[Any]:
+        """What a slope is per: each extra hour of study time."""
+        unit = self._words.x_unit or "unit"
+        if " " in unit:
+            return ["each increase of 1 in ", self.x_in_units]
+        return [f"each extra {_singular(unit)} of ", self.x]
+
     def y_amount(self, value: Quantity | Fraction) -> list[Any]:
         return _amount(value, self._words.y_unit)
 
@@ -44,14 +53,22 @@ class Wording:
         label = self.label(group)
         return _with_unit(label, self._words.descriptions.get(label, ""))
 
-    def group(self, group: int) -> str:
-        """How a sentence names the group: a letter or a code cannot stand alone."""
+    def _is_code(self, group: int) -> bool:
         label = self.label(group)
-        is_code = len(label) < 3 or not any(map(str.isalpha, label))
-        return f"group {label}" if is_code else label
+        return len(label) < 3 or not any(map(str.isalpha, label))
+
+    def group(self, group: int) -> str:
+        """How a sentence names the group: group B, or the seminar group."""
+        label = self.label(group)
+        if "group" in label.lower():
+            return label
+        return f"group {label}" if self._is_code(group) else f"the {label} group"
 
     def order(self, group: int, minus: int) -> str:
-        return f"{self.group(group)} minus {self.group(minus)}"
+        first, second = (
+            self.group(g) if self._is_code(g) else self.label(g) for g in (group, minus)
+        )
+        return f"{first} minus {second}"
 
     def indicator(self, group: int) -> Tex:
         return Tex(Notation(self._problem.tags, self._problem.model).indicator(group))
@@ -61,6 +78,10 @@ class Wording:
         """The groups that formulas call by a letter, as "A for R&D"."""
         pairs = zip(self._problem.tags, self._problem.groups, strict=True)
         return [[Tex(tag), f" for {label}"] for tag, label in pairs if tag != label]
+
+    @staticmethod
+    def statistic(value: float | None) -> Tex | None:
+        return None if value is None else Tex(fixed(Fraction(value), 2))
 
     @staticmethod
     def p_value(p: float | None) -> Tex | None:
@@ -82,6 +103,10 @@ def _with_unit(name: str, unit: str) -> str:
 
 def _amount(value: Quantity | Fraction, unit: str) -> list[Any]:
     number = value.value if isinstance(value, Quantity) else value
-    if abs(number) == 1 and unit.isalpha() and len(unit) > 3:
-        unit = unit.removesuffix("s")  # 1 point, 2 points
+    unit = _singular(unit) if abs(number) == 1 else unit
     return [value, f" {unit}"] if unit else [value]
+
+
+def _singular(unit: str) -> str:
+    """Hours and inches, but not ms, mass or Celsius."""
+    return re.sub(r"(?<=\w(?:ch|sh|to))es$|(?<=\w\w[^isu])s$", "", unit)

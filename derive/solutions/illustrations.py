@@ -1,0 +1,35 @@
+"""The figures of a lesson, by name."""
+
+from collections.abc import Callable
+from functools import cache
+
+from derive.documents.tree import Figure, ImageFormat, Inlines
+from derive.models.analysis import Analysis
+from derive.models.problem import Observations
+from derive.solutions import plotting
+from derive.solutions.figures import plots
+
+
+def plots_of(analysis: Analysis) -> dict[str, Callable[[], plots.Plot]]:
+    """The plots that the problem allows. Each is computed only when it is called."""
+    problem = analysis.problem
+    found: dict[str, Callable[[], plots.Plot]] = {}
+    if not problem.has_x:
+        found["means"] = lambda: plotting.means_plot(analysis)
+    elif plotting.plotted_ranges(analysis):
+        found["lines"] = lambda: plotting.lines_plot(analysis)
+        if problem.groups:
+            found["difference"] = lambda: plotting.difference_plot(analysis, simultaneous=True)
+    if isinstance(problem.source, Observations):
+        found["residuals"] = lambda: plotting.residual_plot(analysis)
+    return found
+
+
+def illustration(plot: Callable[[], plots.Plot], name: str, alt: str, caption: Inlines) -> Figure:
+    """A figure that costs nothing in a format that does not draw it."""
+    drawn = cache(lambda: plots.figure(plot(), name, alt))
+
+    def draw(image_format: ImageFormat) -> bytes:
+        return drawn().draw(image_format)
+
+    return Figure(name, alt, draw, caption)
