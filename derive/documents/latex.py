@@ -86,7 +86,9 @@ class _Latex:
             case tree.Together() if height(block.blocks, self.room) > PAGE_HEIGHT:
                 return self.blocks(block.blocks)
             case tree.Together():
-                return _environment("samepage", self.blocks(block.blocks, together=True) + r"\par")
+                return "\\pagebreak[0]\n" + _environment(
+                    "samepage", self.blocks(block.blocks, together=True) + r"\par"
+                )
             case tree.Items():
                 inner = _Latex(self.assets, self.room - _INDENT)
                 items = "\n".join(rf"\item {inner.blocks(item)}" for item in block.items)

@@ -64,6 +64,7 @@ def _space(ems: float) -> str:
 
 def _paired(latex: str) -> str:
     """Brackets as `\\left` and `\\right`, or pandoc would sum or square the bracket alone."""
+    latex = latex.replace("{ * }", r"{\text{*}}")  # LibreOffice reads a bare star as a product
     opened: list[re.Match[str]] = []
     commands: dict[int, str] = {}
     for token in _BRACKET.finditer(latex):
