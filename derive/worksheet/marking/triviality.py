@@ -1,0 +1,34 @@
+"""Whether an earlier error left a part with nothing to work out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+
+from derive.algebra.expression import Expr, Operation, Symbol
+from derive.calculation.quantities import Evaluation, Quantity, true_value
+
+_NO_ARITHMETIC = ("neg", "abs", "bracket")
+
+
+def is_trivial(answer: Sequence[Quantity], held: Mapping[Quantity, Fraction]) -> bool:
+    """With a slope of 0, for one, an intercept is the mean of y copied out."""
+    value_of = Evaluation(held)
+
+    def has_collapsed(step: Quantity) -> bool:
+        if step in held or not step.formula or value_of(step) is step.value:
+            return False
+        if _takes_work(step.formula, true_value) and not _takes_work(step.formula, value_of):
+            return True
+        return any(map(has_collapsed, step.operands))
+
+    moved = [each for each in answer if value_of(each) != each.value]
+    return bool(moved) and all(map(has_collapsed, moved))
+
+
+def _takes_work(formula: Expr, value_of: Callable[[Symbol], Fraction]) -> bool:
+    """Whether any arithmetic is left once the terms that vanish are struck out."""
+    if not isinstance(formula, Operation) or not formula.evaluate(value_of):
+        return False
+    if formula.operator != "add" and formula.operator not in _NO_ARITHMETIC:
+        return True
+    terms = [term for term in formula.operands if term.evaluate(value_of)]
+    return len(terms) > 1 or _takes_work(terms[0], value_of)
