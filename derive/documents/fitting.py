@@ -7,6 +7,8 @@ from derive.documents.maths.widths import maths_width, text_width
 from derive.documents.parts import word_parts
 
 _COLUMN_GAP = 1.2
+# Slightly smaller type reads better than wrapped cells.
+_SMALLEST_UNWRAPPED = 0.85
 _LINE, _TALL_LINE, _BETWEEN_BLOCKS = 1.5, 3.0, 1.5
 # Less than the text's height on Letter, the shorter paper.
 PAGE_HEIGHT = 54
@@ -36,7 +38,7 @@ def fit_columns(table: tree.Table, room: float) -> tuple[list[float | None], flo
     wanted = [max(map(inlines_width, column)) for column in columns]
     gaps = _COLUMN_GAP * len(table.align)
     wrapped: list[float | None] = [None] * len(table.align)
-    if sum(wanted) + gaps <= room:
+    if _SMALLEST_UNWRAPPED * (sum(wanted) + gaps) <= room:
         return wrapped, sum(wanted) + gaps
     least = [
         min(max(map(_longest_word, it)), most) for it, most in zip(columns, wanted, strict=True)

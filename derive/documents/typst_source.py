@@ -3,6 +3,7 @@
 Text is only ever written as a string, so nothing in it can be read as markup.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -28,7 +29,8 @@ _REASON_SIZE = 0.82
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 _LONGEST_UNBROKEN_TABLE, _LONGEST_UNBROKEN_STEPS = 16, 4
 _BREAK_POINT = "\u200b"
-_LEADS_IN = tree.Equations | tree.Display | tree.Table | tree.Figure
+_LEADING_SPACE = re.compile(r'\A(?:#" *")*#" +')
+_LEADS_IN = tree.Equations | tree.Display | tree.Table
 
 _maths = by_skeleton(convert)
 
@@ -63,7 +65,7 @@ class _Typst:
     def block(self, block: tree.Block) -> str:
         match block:
             case tree.Paragraph():
-                return _inlines(block.content)
+                return _LEADING_SPACE.sub('#"', _inlines(block.content))
             case tree.Equations():
                 return self._equations(block.rows)
             case tree.Display():
@@ -111,6 +113,9 @@ class _Typst:
         is_long = len(lines) > _LONGEST_UNBROKEN_STEPS or any(
             r"\begin" in it.right for it in group.lines
         )
+        for place, (line, following) in enumerate(pairwise(group.lines)):
+            if is_long and (line.left or not place) and not following.left:
+                lines[place] = f"#block(width: 100%, sticky: true)[{lines[place]}]"
         return f"#steps({_flag(is_long)})[" + "\n\n".join(lines) + "]"
 
     def _table(self, table: tree.Table) -> str:

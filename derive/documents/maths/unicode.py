@@ -182,7 +182,7 @@ def _would_merge(last: str, piece: str) -> bool:
     if piece[0] in "([":
         return _END in last or "^" in last
     is_word = len(piece) > 1 and piece[:2].isalpha() and piece[:2].isascii()
-    if is_word or ("_" in piece and not last[-1].isdecimal()):
+    if is_word or piece == "I" or ("_" in piece and not last[-1].isdecimal()):
         return True
     return not (len(last) == 1 or (last[-1] in ")0123456789" and "_" not in last))
 
