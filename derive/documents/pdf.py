@@ -1,23 +1,64 @@
 """PDF, compiled by the typst wheel with no TeX and no network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from derive.documents.options import Options, Output
-from derive.documents.tree import Document
-from derive.documents.typesetter import typeset
+from derive.documents.tree import Block, Blocks, Document, Heading, Table
+from derive.documents.typesetter import free_memory, typeset
 from derive.documents.typst_source import source
+
+# Typst holds about 20 kB for each cell of a table, so a large class's key is set in sections.
+_MOST_CELLS = 8000
 
 
 def write(documents: Sequence[Document], options: Options) -> Output:
     if len(documents) == 1:
-        return Output(typeset(source(documents[0], options)))
+        return Output(_pdf(documents[0], options))
     from derive.documents.print_file import join_pdfs
 
     # Set as one document, a class would hold all its pages in memory at once.
     with TemporaryDirectory() as folder:
         files = [Path(folder, f"{number}.pdf") for number in range(len(documents))]
         for file, document in zip(files, documents, strict=True):
-            file.write_bytes(typeset(source(document, options)))
+            file.write_bytes(_pdf(document, options))
         return Output(join_pdfs(files))
+
+
+def _pdf(document: Document, options: Options) -> bytes:
+    if sum(map(_cells, document.blocks)) <= _MOST_CELLS:
+        return typeset(source(document, options))
+    from derive.documents.print_file import join_pdfs, page_count
+
+    files: list[bytes] = []
+    pages = 0
+    for blocks in _sections(document.blocks):
+        files.append(typeset(source(replace(document, blocks=blocks), options, pages + 1)))
+        pages += page_count(files[-1])
+        free_memory()
+    return join_pdfs(files, fresh_sheets=False)
+
+
+def _cells(block: Block) -> int:
+    return len(block.rows) * len(block.align) if isinstance(block, Table) else 0
+
+
+def _sections(blocks: Blocks) -> Iterator[list[Block]]:
+    section: list[Block] = []
+    for block in (piece for whole in blocks for piece in _pieces(whole)):
+        if section and sum(map(_cells, [*section, block])) > _MOST_CELLS:
+            heading = [section.pop()] if isinstance(section[-1], Heading) else []
+            yield section
+            section = heading
+        section.append(block)
+    yield section
+
+
+def _pieces(block: Block) -> list[Block]:
+    if not isinstance(block, Table) or _cells(block) <= _MOST_CELLS:
+        return [block]
+    size = max(1, _MOST_CELLS // len(block.align))
+    parts = [block.rows[start : start + size] for start in range(0, len(block.rows), size)]
+    return [replace(block, rows=rows, totals=block.totals and rows is parts[-1]) for rows in parts]

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 
@@ -10,8 +11,8 @@ from pikepdf import Array, Dictionary, Name, NumberTree, Object, Pdf
 _MOST_TAGGED = 8 * 2**20
 
 
-def join_pdfs(files: Sequence[bytes | Path]) -> bytes:
-    """Each file starts on an odd page, and keeps its own header and page numbers.
+def join_pdfs(files: Sequence[bytes | Path], fresh_sheets: bool = True) -> bytes:
+    """Each file keeps its header and page numbers, and with `fresh_sheets` starts on an odd page.
 
     A file of much over a hundred sheets is not tagged; the students' own files always are.
     """
@@ -22,7 +23,7 @@ def join_pdfs(files: Sequence[bytes | Path]) -> bytes:
     for file in files:
         with Pdf.open(io.BytesIO(file) if isinstance(file, bytes) else file) as part:
             joined.docinfo.Title = str(part.docinfo.get(Name.Title, ""))
-            if len(part.pages) % 2:
+            if fresh_sheets and len(part.pages) % 2:
                 part.add_blank_page().mediabox = part.pages[0].mediabox
             copied = [joined.copy_foreign(page.obj) for page in part.pages]
             pages += copied
@@ -32,9 +33,16 @@ def join_pdfs(files: Sequence[bytes | Path]) -> bytes:
     for page in pages:
         page.Parent = joined.Root.Pages
     joined.Root.Pages.Kids, joined.Root.Pages.Count = Array(pages), len(pages)
-    output = io.BytesIO()
-    joined.save(output, deterministic_id=True, min_version="1.7", fix_metadata_version=False)
-    return output.getvalue()
+    with TemporaryFile() as output:  # so that the pages are never in memory twice
+        joined.save(output, deterministic_id=True, min_version="1.7", fix_metadata_version=False)
+        joined.close()
+        output.seek(0)
+        return output.read()
+
+
+def page_count(content: bytes) -> int:
+    with Pdf.open(io.BytesIO(content)) as pdf:
+        return len(pdf.pages)
 
 
 class _Tags:

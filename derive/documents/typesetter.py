@@ -32,6 +32,12 @@ def typeset(text: str) -> bytes:
     return reply
 
 
+def free_memory() -> None:
+    """Typst keeps what it has laid out until it has gone unused for ten documents."""
+    for _ in range(11):
+        typeset("")
+
+
 @cache
 def _first_to_typeset() -> int:
     return os.getpid()

@@ -43,10 +43,11 @@ def _spoken(latex: str) -> str:
     )
 
 
-def source(document: tree.Document, options: Options) -> str:
+def source(document: tree.Document, options: Options, first_page: int = 0) -> str:
+    """`first_page` is given for a section of a document that is set in several."""
     body = _Typst(_PAGE).blocks(document.blocks)
     filled = page(document, body, _string)
-    return frame("page.typ", options, page=filled)
+    return frame("page.typ", options, page=filled, first_page=first_page)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 <# `page` has name_line and body, and as Typst strings title, subtitle, course, variant, student #>
-<# and points. The body calls the functions that are defined here. #>
+<# and points. The body calls the functions that are defined here. A very long document is set #>
+<# in sections, and then `first_page` is the number of the section's first page; else it is 0. #>
 #let (title, subtitle, course) = (<< page.title >>, << page.subtitle >>, << page.course >>)
 #let (student, variant, points) = (<< page.student >>, << page.variant >>, << page.points >>)
 #let name-line = << "true" if page.name_line else "false" >>
@@ -29,7 +30,13 @@
       (who, which).filter(it => it != none).join(h(1.5em)),
     )
   }),
-  footer: context align(center, text(size: 9pt, fill: muted, counter(page).display((at, of) => [Page #at of #of], both: true))),
+  footer: context align(center, text(size: 9pt, fill: muted, {
+<% if first_page %>
+    [Page #(here().page() + << first_page - 1 >>)]
+<% else %>
+    counter(page).display((at, of) => [Page #at of #of], both: true)
+<% endif %>
+  })),
 )
 #show math.equation: set text(weight: "regular")
 #set math.mat(column-gap: 0.9em, row-gap: 0.35em)
@@ -105,6 +112,7 @@
   },
 )
 
+<% if first_page <= 1 %>
 #block(below: 0.9em, std.title(text(size: 19pt, fill: accent, title)))
 #let line-of(left, right) = grid(columns: (1fr, auto), column-gutter: 1.5em, align: bottom, left, right)
 #if subtitle != "" or not name-line and points != "" {
@@ -113,5 +121,6 @@
 #if name-line {
   block(above: 2em, below: 1.4em, line-of([Name: #if student != "" { student } else { blank(22em) }], points))
 }
+<% endif %>
 
 << page.body >>

@@ -70,6 +70,19 @@ def test_a_long_table_repeats_its_header():
     assert all("Header" in page for page in pages)
 
 
+def test_a_key_set_in_sections_has_each_row_once_and_numbers_its_pages(monkeypatch):
+    monkeypatch.setattr("derive.documents.pdf._MOST_CELLS", 50)
+    table = Table([["Header"]], [[[f"row{n}"]] for n in range(60)], "r")
+    blocks = [Heading(1, ["One"]), table, Heading(1, ["Two"]), table]
+    pages = texts(write(Document("Title", blocks, course="C"), "pdf").content)
+    words = " ".join(pages).split()
+    assert [word for word in words if word.startswith("row")] == [f"row{n}" for n in range(60)] * 2
+    assert words.count("Title") == 1
+    assert [page.split()[-1] for page in pages] == [str(n + 1) for n in range(len(pages))]
+    assert all("Header" in page for page in pages)
+    assert any("Two\nHeader\nrow0" in page for page in pages)
+
+
 def test_figures_are_vectors_and_tags_carry_alt_text():
     content = write(sample(), "pdf").content
     assert not any(page.images for page in read(content).pages)
