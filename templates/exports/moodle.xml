@@ -1,6 +1,6 @@
 <# A field is a pair: its HTML, and its files in base 64 by name. #>
 <% macro field(content) %>
-<text><< content[0] >></text>
+<text><![CDATA[<< content[0].replace("]]>", "]]]]><![CDATA[>") | safe >>]]></text>
 <% for name, data in content[1].items() %>
 <file name="<< name >>" path="/" encoding="base64"><< data >></file>
 <% endfor %>

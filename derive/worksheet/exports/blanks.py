@@ -1,13 +1,12 @@
 """A numeric answer as labelled blanks of one number each, which is all that a form can mark."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
-from math import ceil, floor
 
-from derive.algebra.numbers import decimals, fixed, rounded
+from derive.algebra.numbers import fixed
 from derive.calculation.compounds import Interval, Linear, Matrix
 from derive.calculation.quantities import Mistake
-from derive.calculation.tolerance import Span
 from derive.documents.tree import Inlines, Math
 from derive.exercises.exercise import Answer
 from derive.exercises.scheme import PartScheme
@@ -18,35 +17,42 @@ _SPARE_PLACES = 4
 
 @dataclass(slots=True)
 class Blank:
-    """`key` and the values in `wrong` are rounded as asked. Every number here is a decimal.
-
-    A typed number shows a mistake if it is within `reach` of that mistake's value.
-    """
+    """Anything from `low` to `high` is right. `key` and `wrong` are rounded as the part asks."""
 
     label: Inlines
-    key: Fraction
-    accepted: Span
-    wrong: dict[Mistake, Fraction]
-    reach: Fraction
+    key: Decimal
+    low: Decimal
+    high: Decimal
+    wrong: dict[Mistake, Decimal]
 
     @property
-    def telling(self) -> dict[Mistake, Fraction]:
+    def reach(self) -> Decimal:
+        """A typed number this near to a mistake's value shows that mistake."""
+        return max(self.key - self.low, self.high - self.key)
+
+    @property
+    def telling(self) -> dict[Mistake, Decimal]:
         """The mistakes that spoil this number; one may spoil a line's slope alone."""
-        return {each: value for each, value in self.wrong.items() if not self.accepted.holds(value)}
+        return {each: it for each, it in self.wrong.items() if not self.low <= it <= self.high}
 
 
 def blanks_of(scheme: PartScheme) -> list[Blank]:
     """There are none where the answer is a choice, a formula or text."""
-    places, blanks = scheme.places, []
-    scale = 10 ** (places + _SPARE_PLACES)
-    labels = _labels(scheme.part.answer)
-    for index, (quantity, span) in enumerate(zip(scheme.quantities, scheme.accepted, strict=True)):
-        key = rounded(quantity.value, places)
-        low, high = floor(span.low * scale), ceil(span.high * scale)
-        accepted = Span(Fraction(low, scale), Fraction(high, scale))
-        wrong = {each: rounded(values[index], places) for each, values in scheme.wrong.items()}
-        blanks.append(Blank(labels[index], key, accepted, wrong, accepted.reach_from(key)))
-    return blanks
+    places, labels = scheme.places, _labels(scheme.part.answer)
+    return [
+        Blank(
+            labels[index],
+            Decimal(fixed(scheme.quantities[index].value, places)),
+            _floored(low, places + _SPARE_PLACES),
+            -_floored(-high, places + _SPARE_PLACES),
+            {each: Decimal(fixed(values[index], places)) for each, values in scheme.wrong.items()},
+        )
+        for index, (low, high) in enumerate(scheme.accepted)
+    ]
+
+
+def _floored(value: Fraction, places: int) -> Decimal:
+    return Decimal(value.numerator * 10**places // value.denominator).scaleb(-places)
 
 
 def _labels(answer: Answer) -> list[Inlines]:
@@ -67,6 +73,6 @@ def _labels(answer: Answer) -> list[Inlines]:
     return [["Answer"]]
 
 
-def in_full(decimal: Fraction) -> str:
+def in_full(number: Decimal) -> str:
     """Every digit, with no exponent and no separator."""
-    return fixed(decimal, decimals(decimal, 40) or 0)
+    return f"{number.normalize():f}"

@@ -37,7 +37,7 @@ def weights(points: Sequence[Fraction]) -> list[int]:
 
 def number_gap(blank: Blank, weight: int) -> str:
     """The first alternative that matches wins, and the first of all is shown as the answer."""
-    key, (low, high) = blank.key, blank.accepted
+    key, low, high = blank.key, blank.low, blank.high
     below, above = key - low, high - key
     alternatives = [f"={in_full(key)}:{in_full(min(below, above))}"]
     if below != above:  # a tolerance is symmetric, but honest rounding is not

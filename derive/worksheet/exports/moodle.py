@@ -32,7 +32,10 @@ _NUMBERS = (
     "there are no follow-through marks, and a typed fraction or decimal comma is misread, so the "
     "questions ask for decimals with a point."
 )
-_SEVERAL = "an interval, a line or a matrix has a gap for each number; they share its points."
+_SEVERAL = (
+    "an interval, a line or a matrix has a gap for each number. They share its points, so a partly "
+    "right answer earns some."
+)
 _SCALED = (
     "a gap's weight must be whole, so some questions have their marks scaled up. The proportions "
     "are the sheet's."

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import chain
 
 from derive.documents.html import Html
 from derive.documents.options import Options
 from derive.documents.parts import frame, one_line
 from derive.exercises.own_problems import OwnProblem
-from derive.exercises.posing import Posed
+from derive.exercises.posing import Posed, pose
 from derive.worksheet.exports.interface import Exported
 from derive.worksheet.exports.markup import macros
 from derive.worksheet.exports.practice_forms import TEMPLATE, exercise_html
@@ -22,6 +23,7 @@ FEWEST_VARIANTS, MOST_VARIANTS = 3, 20
 _ENOUGH_CHARACTERS = 4_000_000
 # A small build may be part of a larger class, and meets too few of the questions that recur.
 _FEWEST_SHEETS_COMPARED = 20
+_MOST_REDRAWS = 15
 _UNDRAWN = Html(tex=True, address=lambda figure: figure.name)
 
 
@@ -39,14 +41,14 @@ def assemble(spec: Spec, pieces: Sequence[set[bytes]]) -> Exported:
     variants: list[str] = []
     withheld: list[str] = []
     while len(variants) < wanted and sum(map(len, variants)) < _ENOUGH_CHARACTERS:
-        exercises = make_variant(spec, Seat(f"practice-{len(variants) + 1}")).exercises
+        variant = make_variant(spec, Seat(f"practice-{len(variants) + 1}"))
         sections = []
-        for number, exercise in enumerate(exercises, start=1):
-            if _is_on_a_sheet(exercise, handed_out):
-                withheld.append(one_line(exercise.title))
-                sections.append(macros(TEMPLATE).withheld(number, withheld[-1]))
+        for index, exercise in enumerate(variant.exercises):
+            if unseen := _unseen(variant, index, handed_out):
+                sections.append(exercise_html(index + 1, unseen))
             else:
-                sections.append(exercise_html(number, exercise))
+                withheld.append(one_line(exercise.title))
+                sections.append(macros(TEMPLATE).withheld(index + 1, withheld[-1]))
         variants.append("".join(sections))
     style = frame("page.css", Options(spec.paper, folders=spec.folders))
     page = macros(TEMPLATE).page(one_line(spec.title), one_line(spec.course), style, variants)
@@ -59,11 +61,15 @@ def _fingerprints(exercise: Posed) -> set[bytes]:
     return {sha256((stem + each).encode()).digest()[:12] for each in asked}
 
 
-def _is_on_a_sheet(exercise: Posed, handed_out: set[bytes]) -> bool:
-    """Another seed does not help where the numbers are the user's own, or where there are none."""
-    own = exercise.request.own_problem
-    is_fixed = isinstance(own, OwnProblem) and own.rows is None
-    return is_fixed or not handed_out.isdisjoint(_fingerprints(exercise))
+def _unseen(variant: Variant, index: int, handed_out: set[bytes]) -> Posed | None:
+    """The exercise, drawn again while a sheet asks the same. The user's own numbers never vary."""
+    spec, entry = variant.spec, variant.entries[index]
+    if isinstance(own := entry.request.own_problem, OwnProblem) and own.rows is None:
+        return None
+    seeds = (f"{spec.seed}/{entry.identity}/{variant.seat.id}-{n}" for n in range(_MOST_REDRAWS))
+    redrawn = (pose(entry.request, seed, spec.folders, spec.fractions) for seed in seeds)
+    draws = chain([variant.exercises[index]], redrawn)
+    return next((each for each in draws if handed_out.isdisjoint(_fingerprints(each))), None)
 
 
 def _notices(count: int, withheld: Sequence[str]) -> list[str]:

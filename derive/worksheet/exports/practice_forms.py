@@ -60,7 +60,7 @@ def _marking(part: PosedPart, blanks: list[Blank]) -> dict[str, Any]:
         right = spans[choice.right]
         wrong = [(each, spans[name]) for name, each in choice.mistakes.items()]
     else:
-        right = [(float(blank.accepted.low), float(blank.accepted.high)) for blank in blanks]
+        right = [(float(blank.low), float(blank.high)) for blank in blanks]
         wrong = [(each, [_around(blank, each) for blank in blanks]) for each in part.scheme.wrong]
     mistakes = [
         {"name": each.id.replace("-", " "), "feedback": each.feedback, "spans": shown_by}

@@ -21,6 +21,9 @@ from derive.worksheet.variants import Variant
 FILE = "canvas-qti.zip"
 
 
+# Canvas refuses a zip that unpacks to more times its size, as one of like variants can.
+_GREATEST_RATIO = 100
+
 _IMPORTING = (
     f'import {FILE} as a "QTI .zip file", for Classic Quizzes. The file holds answers. The quiz '
     'hides its worked solutions until you tick "Let Students See Their Quiz Responses".'
@@ -36,20 +39,26 @@ def piece(variant: Variant) -> list[Version]:
 
 
 def assemble(spec: Spec, pieces: Sequence[list[Version]]) -> Exported:
-    xml = macros(TEMPLATE)
     banks, notices = banks_for(spec, pieces, "Canvas")
     images = {name: data for each in pieces for it in each for name, data in it.images.items()}
+    package, unpacked = _zipped(_files(spec, banks, images), zipfile.ZIP_DEFLATED)
+    if unpacked >= _GREATEST_RATIO * len(package):
+        package, _ = _zipped(_files(spec, banks, images), zipfile.ZIP_STORED)
+    return Exported({FILE: package}, [f"Canvas: {_IMPORTING}", *notices])
+
+
+def _files(spec: Spec, banks: list[Bank], images: dict[str, bytes]) -> dict[str, Iterable[bytes]]:
+    xml = macros(TEMPLATE)
     quiz = _ident(spec, *(entry.identity for pool in spec.pools for entry in pool.entries))
     title, points = one_line(spec.title), float(sum(bank.points for bank in banks))
     about = [Paragraph([text]) for text in (spec.course, spec.instructions) if text]
     settings = xml.settings(quiz, title, Html(tex=True).blocks(about), points)
-    files: dict[str, Iterable[bytes]] = {
+    return {
         "imsmanifest.xml": [xml.manifest(quiz, images).encode()],
         f"{quiz}/{quiz}.xml": _assessment(quiz, title, banks),
         f"{quiz}/assessment_meta.xml": [settings.encode()],
         **{f"images/{name}": [data] for name, data in images.items()},
     }
-    return Exported({FILE: _zipped(files)}, [f"Canvas: {_IMPORTING}", *notices])
 
 
 def _ident(spec: Spec, *names: str) -> str:
@@ -67,12 +76,13 @@ def _assessment(quiz: str, title: str, banks: Sequence[Bank]) -> Iterator[bytes]
     yield xml.closing().encode()
 
 
-def _zipped(files: dict[str, Iterable[bytes]]) -> bytes:
+def _zipped(files: dict[str, Iterable[bytes]], method: int) -> tuple[bytes, int]:
+    """The archive, and the size of what it holds."""
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w") as archive:
         for name, chunks in files.items():
             member = zipfile.ZipInfo(name)  # dated 1980, so that every run gives the same bytes
-            member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+            member.compress_type, member.external_attr = method, 0o644 << 16
             with archive.open(member, "w") as file:
                 file.writelines(chunks)
-    return package.getvalue()
+    return package.getvalue(), sum(member.file_size for member in archive.filelist)

@@ -2,14 +2,14 @@
 
 import zlib
 from collections.abc import Callable
-from fractions import Fraction
+from decimal import Decimal
 from functools import partial
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
-from derive.calculation.tolerance import Span
 from derive.documents.parts import one_line, plain
 from derive.documents.tree import Block, Inline, Items, Paragraph, Strong
+from derive.errors import InputError
 from derive.exercises.exercise import Choice
 from derive.exercises.posing import Posed
 from derive.worksheet.exports.banks import Item, Version, shared_out
@@ -20,8 +20,14 @@ from derive.worksheet.exports.wording import TYPING, Worded, WordedPart
 TEMPLATE = "qti.xml"
 
 _PLACES_KEPT = 4  # Canvas rounds what a student types to this many decimals
-_LEAST_ENTRY = Fraction(1, 10**_PLACES_KEPT)
+_LEAST_ENTRY = Decimal(1).scaleb(-_PLACES_KEPT)
+# Canvas discards a question of over 16,384 characters. The rest is for what is added to the text.
+_LONGEST_QUESTION = 15_500
 
+_TOO_LONG = (
+    "is too long for Canvas, which would discard its text; give it less data or fewer parts, "
+    "or leave qti out of the formats"
+)
 _APART = (
     "each part is drawn on its own and repeats its data, so a student's parts may have different "
     "numbers, and there are no follow-through marks."
@@ -64,6 +70,8 @@ def version_of(identity: str, exercise: Posed, variant: str, ident: str) -> Vers
     version = Version(identity, exercise.title, [], _notices(worded), worded.images.files)
     for index, part in enumerate(worded.parts):
         question, solution = worded.question_alone(index), worded.solution_up_to(index)
+        if len(question) > _LONGEST_QUESTION:
+            raise InputError(_TOO_LONG, exercise.request.place)
         forms = _forms(worded, part)
         shares = shared_out(part.posed.points, len(forms))
         for (number, write), points in zip(forms, shares, strict=True):
@@ -102,7 +110,7 @@ def _forms(worded: Worded, part: WordedPart) -> list[_Form]:
     scale = 1000 ** max(0, ceil((scheme.places - _PLACES_KEPT) / 3))
     for blank in blanks:
         entry = worded.html.block(_entry(blank, len(blanks) > 1, scale))
-        bounds = map(in_full, _bounds(blank.accepted, scale))
+        bounds = map(in_full, _bounds(blank, scale))
         write = partial(xml.number, entry, *bounds, worded.html.blocks(_mistakes(blank)))
         forms.append((plain(blank.label, str).lower() if len(blanks) > 1 else "", write))
     return forms
@@ -118,13 +126,13 @@ def _entry(blank: Blank, is_one_of_several: bool, scale: int) -> Paragraph:
     return Paragraph([*content, TYPING])
 
 
-def _bounds(accepted: Span, scale: int) -> tuple[Fraction, Fraction]:
+def _bounds(blank: Blank, scale: int) -> tuple[Decimal, Decimal]:
     """A bound too small for Canvas moves in to the nearest number that a student can enter."""
-    low, high = accepted.low * scale, accepted.high * scale
+    low, high = blank.low * scale, blank.high * scale
     if abs(low) < _LEAST_ENTRY:
-        low = _LEAST_ENTRY * (low > 0)
+        low = _LEAST_ENTRY if low > 0 else Decimal(0)
     if abs(high) < _LEAST_ENTRY:
-        high = -_LEAST_ENTRY * (high < 0)
+        high = -_LEAST_ENTRY if high < 0 else Decimal(0)
     return low, high
 
 

@@ -65,15 +65,15 @@ class Worded:
 
     def _part(self, letter: str, part: PosedPart, with_hints: bool) -> WordedPart:
         html, label = self.html, Strong([f"({letter})"])
-        prompt = [label, " ", *part.prompt, *rounding(part)]
+        prompt, advice = html.inlines([label, " ", *part.prompt]), rounding(part)
         for hint in part.hints if with_hints else ():
-            prompt += [" ", Emphasis(["Hint:"]), " ", *hint]
+            advice += [" ", Emphasis(["Hint:"]), " ", *hint]
         return WordedPart(
             letter,
             part,
-            html.blocks([Paragraph(prompt), *part.material]),
+            f"<p>{prompt}{html.inlines(advice)}</p>{html.blocks(part.material)}",
             [html.inlines(choice) for choice in part.choices],
-            html.blocks([Paragraph([label, " ", *part.prompt]), *worked(part)]),
+            f"<p>{prompt}</p>\n{html.blocks(worked(part))}",
         )
 
     def unmarked(self, part: WordedPart) -> str:
