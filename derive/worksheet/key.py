@@ -84,9 +84,18 @@ def key_bytes(key: Key) -> bytes:
     return msgspec.json.encode(key) + b"\n"
 
 
-def read_key(path: Path) -> Key:
+def part_order(id: str) -> tuple[int, int, str]:
+    """Sorts part ids as sheets do: 2z, 2aa, 10a."""
+    return int("0" + "".join(filter(str.isdecimal, id))), len(id), id
+
+
+def key_path(path: Path) -> Path:
     """`path` is a key.json, or the folder of sheets that holds one."""
-    path = path / KEY_FILE if path.is_dir() else path
+    return path / KEY_FILE if path.is_dir() else path
+
+
+def read_key(path: Path) -> Key:
+    path = key_path(path)
     data = read_bytes(path, LARGEST_KEY).removeprefix(b"\xef\xbb\xbf")
     try:
         if (version := msgspec.json.decode(data, type=_Versioned).format_version) != FORMAT_VERSION:

@@ -8,7 +8,7 @@ from derive.calculation.quantities import lineage
 from derive.documents.maths.unicode import one_line
 from derive.documents.tree import Block, Document, Heading, Inlines, Math, Table
 from derive.tables.writing import csv_bytes
-from derive.worksheet.key import Key, StoredExercise, StoredPart, StoredVariant
+from derive.worksheet.key import Key, StoredExercise, StoredPart, StoredVariant, part_order
 from derive.worksheet.storing import printed_answer
 from derive.worksheet.variants import Variant, lettered
 
@@ -65,7 +65,7 @@ def key_table_rows(variant: Variant) -> list[tuple[object, ...]]:
 def blank_answers(variants: Sequence[StoredVariant]) -> bytes:
     """The table that `derive grade` reads, once it is filled in."""
     ids = {part.id for variant in variants for each in variant.exercises for part in each.parts}
-    columns = sorted(ids, key=lambda id: (int("".join(filter(str.isdigit, id))), len(id), id))
+    columns = sorted(ids, key=part_order)
     named = any(variant.student for variant in variants)
     rows = [
         [each.id, *([each.student] if named else []), *[""] * len(columns)] for each in variants
