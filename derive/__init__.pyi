@@ -3,6 +3,8 @@ from .algebra.expression import total as total
 from .algebra.symbolic import formula as formula
 from .api.checks import Checked as Checked
 from .api.checks import check as check
+from .api.grades import Grades as Grades
+from .api.grades import grade as grade
 from .api.pages import Page as Page
 from .api.proofs import prove as prove
 from .api.sheets import Sheets as Sheets

@@ -1,0 +1,70 @@
+"""Writing the gradebook, the feedback, the summary and the grader's list into a folder."""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from derive.documents.formats import Options, write
+from derive.documents.tree import Document
+from derive.errors import InputError
+from derive.worksheet.folder import Digests, OutputFolder, stage_files
+from derive.worksheet.key import KEY_FILE
+from derive.worksheet.marking.by_hand import LIST_STEM, list_to_mark
+from derive.worksheet.marking.feedback import feedback
+from derive.worksheet.marking.gradebook import Gradebook, gradebook_csv
+from derive.worksheet.marking.register import seat_of
+from derive.worksheet.marking.summary import summary
+
+GRADEBOOK_FILE = "gradebook.csv"
+
+
+def results_folder(path: Path) -> OutputFolder:
+    """Files that a run does not write again are removed, so a folder serves one command."""
+    if (path / KEY_FILE).exists():
+        raise InputError(
+            "holds the sheets; choose another folder, such as one inside it", str(path)
+        )
+    return OutputFolder(path)
+
+
+def page_files(document: Document, name: str, to: str, options: Options) -> dict[str, bytes]:
+    """Only pages at the top of the folder have figures, which go beside them."""
+    output = write(document, to, options)
+    return {f"{name}.{'txt' if to == 'text' else to}": output.content, **output.assets}
+
+
+def save_grades(
+    book: Gradebook, path: Path, to: str, options: Options, withhold: bool = False
+) -> list[str]:
+    """Returns the paths written within the folder, and those of lists with answers to mark."""
+    folder = results_folder(path)
+    lists, kept = _lists_to_mark(book, folder)
+    with folder.staging() as stage:
+        digests: Digests = stage_files(stage, {GRADEBOOK_FILE: gradebook_csv(book), **lists})
+        digests |= stage_files(
+            stage, page_files(summary(book, options.folders), "summary", to, options)
+        )
+        for script in book.handed_in:
+            page = feedback(book.key, script, withhold, options.folders)
+            stem = replace(seat_of(script.variant), student=script.student).stem
+            digests |= stage_files(
+                stage, page_files(page, f"feedback/feedback-{stem}", to, options)
+            )
+        folder.commit(stage, digests)
+    return sorted([*digests, *kept])
+
+
+def _lists_to_mark(book: Gradebook, folder: OutputFolder) -> tuple[dict[str, bytes], set[str]]:
+    """A list that the grader has begun is theirs, so answers that it lacks go in a new one."""
+    names = {entry.file for entries in book.by_hand.entries.values() for entry in entries}
+    begun = set(filter(folder.is_users, names))
+    unlisted, kept = [], set()
+    for script, mark in book.pending:
+        if listing := book.by_hand.files_listing(script.variant, mark) & begun:
+            kept |= listing
+        else:
+            unlisted.append((script, mark))
+    if not unlisted:
+        return {}, kept
+    free = (f"{LIST_STEM}{f'-{number}' * (number > 1)}.csv" for number in count(1))
+    return {next(name for name in free if not folder.is_users(name)): list_to_mark(unlisted)}, kept
