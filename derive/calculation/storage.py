@@ -6,10 +6,13 @@ number is the position of a step, text is an exact constant, and a list is `[ope
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from derive.algebra.expression import OPERATORS, Constant, Expr, Operation
 from derive.calculation.quantities import Mistake, Quantity
+
+_fraction = lru_cache(maxsize=8192)(Fraction)
 
 
 class Packer:
@@ -50,14 +53,14 @@ def unpack(steps: Iterable[Sequence[Any]], mistakes: Sequence[Mistake]) -> list[
         if isinstance(packed, int):
             return quantities[packed]
         if isinstance(packed, str):
-            return Constant(Fraction(packed))
+            return Constant(_fraction(packed))
         if packed[0] not in OPERATORS:
             raise ValueError(f"unknown operator {packed[0]!r}")
         return Operation(packed[0], tuple(map(formula, packed[1:])))
 
     replacements: list[dict[Mistake, Expr]] = [{} for _ in listed]
     quantities = [
-        Quantity(symbol, Fraction(value), None, wrong.copy, is_given)
+        Quantity(symbol, _fraction(value), None, wrong.copy, is_given)
         for (symbol, value, _, is_given, _), wrong in zip(listed, replacements, strict=True)
     ]
     for quantity, wrong, (_, _, right, _, packed) in zip(

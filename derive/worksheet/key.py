@@ -32,7 +32,8 @@ class StoredPart(msgspec.Struct, omit_defaults=True):
     """`form` is number, interval, line, matrix, choice, formula or text.
 
     `steps` has, for each number of the answer, its position in the exercise's `steps`, and
-    `accepted` its least and greatest right value.
+    `accepted` its least and greatest right value. Texts have their maths between dollar signs, and
+    a backslash before a dollar sign of their own.
     """
 
     id: str

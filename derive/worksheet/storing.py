@@ -3,7 +3,7 @@
 import msgspec
 
 from derive.calculation.compounds import Result
-from derive.calculation.quantities import Mistake, Quantity
+from derive.calculation.quantities import Mistake, Quantity, lineage
 from derive.calculation.storage import Packer
 from derive.documents.parts import plain
 from derive.documents.tree import Inlines
@@ -29,7 +29,8 @@ def stored(variant: Variant) -> StoredVariant:
 
 
 def _text(content: Inlines) -> str:
-    return plain(content, "${}$".format)
+    """Maths goes between dollar signs, so the text's own are escaped."""
+    return plain(content, "\0{}\0".format).replace("$", r"\$").replace("\0", "$")
 
 
 def wrong_answers(part: PosedPart) -> list[tuple[Mistake, str]]:
@@ -55,7 +56,9 @@ def printed_answer(part: PosedPart) -> str:
 
 def _exercise(number: int, posed: Posed) -> StoredExercise:
     wrong = [wrong_answers(part) for part in posed.parts]
-    mistakes = list(dict.fromkeys(mistake for each in wrong for mistake, _ in each))
+    steps = lineage(quantity for part in posed.parts for quantity in part.scheme.quantities)
+    targets = [mistake for each in wrong for mistake, _ in each]
+    mistakes = list(dict.fromkeys([*targets, *(each for step in steps for each in step.mistakes)]))
     packer = Packer(mistakes)
     parts = []
     for (letter, part), answers in zip(lettered(posed), wrong, strict=True):

@@ -11,11 +11,11 @@ from derive.tables.cells import name_key, number, tidy
 from derive.tables.reading import read_table
 from derive.tables.table import Table
 from derive.tables.writing import csv_bytes
-from derive.worksheet.key import StoredVariant
-from derive.worksheet.marking.judging import as_printed
+from derive.worksheet.key import StoredVariant, part_order
 from derive.worksheet.marking.marks import Finding, Mark, Script, Verdict
 from derive.worksheet.marking.register import Register
 from derive.worksheet.marking.submissions import VARIANT, part_id, part_ids
+from derive.worksheet.marking.wording import as_printed
 
 LIST_STEM = "to-mark"
 _HEADER = (
@@ -35,11 +35,8 @@ class _Entry:
     comment: str
 
     def is_about(self, mark: Mark) -> bool:
-        return not self.answer or name_key(self.answer) in (name_key(mark.typed), _shown(mark))
-
-
-def _shown(mark: Mark) -> str:
-    return name_key(_in_quotes(mark.typed))
+        spellings = map(name_key, (mark.typed, _in_quotes(mark.typed)))
+        return not self.answer or name_key(self.answer) in spellings
 
 
 def _in_quotes(typed: str) -> str:
@@ -109,7 +106,7 @@ def _entries(
 
 def list_to_mark(pending: Sequence[tuple[Script, Mark]]) -> bytes:
     """Part by part, since one question is quicker to mark for the whole class at once."""
-    ordered = sorted(pending, key=lambda each: (len(each[1].part.id), each[1].part.id))
+    ordered = sorted(pending, key=lambda each: part_order(each[1].part.id))
     return csv_bytes(_HEADER, [_row(script, mark) for script, mark in ordered])
 
 

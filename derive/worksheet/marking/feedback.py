@@ -7,8 +7,8 @@ from derive.documents.prose import render
 from derive.documents.templates import Folders
 from derive.documents.tree import Block, Document, Heading, Inlines, Math, Table, Together
 from derive.worksheet.key import Key, StoredPart
-from derive.worksheet.marking.judging import as_printed
 from derive.worksheet.marking.marks import Mark, Script, Total, Verdict, total_of
+from derive.worksheet.marking.wording import as_inlines
 
 _TEMPLATE = "grading/feedback.md"
 _RESULTS = {
@@ -22,7 +22,7 @@ _RESULTS = {
 _LONGEST_IN_A_CELL = 40
 
 
-def score_text(total: Total) -> str:
+def _score_text(total: Total) -> str:
     pending = f", {exactly(total.pending)} pending" if total.pending else ""
     return f"{exactly(total.score)} of {exactly(total.out_of)}{pending}"
 
@@ -39,7 +39,7 @@ def feedback(key: Key, script: Script, withhold: bool = False, folders: Folders 
     by_id = {mark.part.id: mark for mark in script.marks}
     for number, exercise in enumerate(script.variant.exercises if script.handed_in else (), 1):
         marks = [by_id[part.id] for part in exercise.parts]
-        title = Heading(1, [f"Exercise {number}. {exercise.title}"], score_text(total_of(marks)))
+        title = Heading(1, [f"Exercise {number}. {exercise.title}"], _score_text(total_of(marks)))
         blocks.append(Together([title, _table(marks, withhold)]))
         for mark in marks:
             blocks += _comment(mark, withhold, folders)
@@ -75,18 +75,20 @@ def _key_cell(mark: Mark) -> Inlines:
     return [Math(part.printed) if part.form == "formula" else part.printed.replace("-", "−")]
 
 
-def _model_answer(part: StoredPart) -> str:
+def _model_answer(part: StoredPart) -> Inlines:
     if part.form == "choice":
-        return as_printed(part.options[ord(part.printed) - ord("A")])
-    return as_printed(part.printed) if part.form == "text" else ""
+        return as_inlines(part.options[ord(part.printed) - ord("A")])
+    return as_inlines(part.printed) if part.form == "text" else []
 
 
 def _comment(mark: Mark, withhold: bool, folders: Folders) -> list[Block]:
     finding = mark.finding
+    if mark.verdict is Verdict.RIGHT and not _is_long(mark):
+        return []
     is_lacking = mark.score < mark.out_of and mark.verdict is not Verdict.PENDING
     context = {
         "part": mark.part.id,
-        "question": as_printed(mark.part.prompt),
+        "question": as_inlines(mark.part.prompt),
         "typed": mark.typed if _is_long(mark) else "",
         "verdict": mark.verdict.value,
         "follows": list(finding.follows),

@@ -1,15 +1,16 @@
 """Following one student's numbers through an exercise, by the calculation that the key stores."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 import msgspec
 
 from derive.algebra.expression import Operation
-from derive.algebra.numbers import decimals, exact, rounded
+from derive.algebra.numbers import decimals, rounded
 from derive.calculation.quantities import Mistake, Quantity, lineage, quantities_in
 from derive.calculation.storage import unpack
 from derive.calculation.tolerance import Span, Tolerance
@@ -31,11 +32,24 @@ class _Route:
     pins: Pins = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@dataclass
 class _Answer:
     part: StoredPart
     quantities: list[Quantity]
     values: Sequence[Fraction]
+
+    @cached_property
+    def steps(self) -> list[Quantity]:
+        return lineage(self.quantities)
+
+    def steps_after(self, pins: Pins) -> list[Quantity]:
+        """The steps that are still to be worked out, the last first."""
+        needed, steps = set(self.quantities), []
+        for step in reversed(self.steps):
+            if step in needed and step not in pins:
+                steps.append(step)
+                needed.update(step.operands)
+        return steps
 
     def fits(self, tolerance: Tolerance) -> bool:
         try:
@@ -62,7 +76,7 @@ class Follower:
 
     def judge(self, part: StoredPart, values: Sequence[Fraction]) -> Finding:
         triples = zip(part.steps, values, part.accepted, strict=True)
-        right = {at: v for at, v, (low, high) in triples if exact(low) <= v <= exact(high)}
+        right = {at: v for at, v, (low, high) in triples if low <= _as_stored(v) <= high}
         finding = Finding(Verdict.RIGHT)
         if not right.keys() >= set(part.steps):
             answer = _Answer(part, [self._steps[at] for at in part.steps], values)
@@ -81,9 +95,8 @@ class Follower:
         for quantity in answer.quantities:
             sound.carried(quantity)  # worked out once here, and shared by every route
         routes = [(r, sound.holding(r.pins) if r.pins else sound) for r in self._routes(answer)]
-        fitting = [route for route, tolerance in routes[1:] if answer.fits(tolerance)]
         note = ""
-        for route in fitting:
+        for route in (route for route, tolerance in routes[1:] if answer.fits(tolerance)):
             if not route.parts:
                 return Finding(Verdict.RIGHT), {}
             try:
@@ -92,21 +105,25 @@ class Follower:
             except ArithmeticError:
                 continue
             note = "It follows from an earlier error, but that error left nothing to work out here."
-        for route, tolerance in routes:
-            if found := dict(self._diagnoses(answer, route, tolerance)):
+        targets = [self._mistakes[wrong.mistake] for wrong in answer.part.wrong]
+        others = [mistake for mistake in self._mistakes if mistake not in targets]
+        for (route, tolerance), suspects in product(routes, (targets, others)):
+            if found := dict(_diagnoses(answer, route, tolerance, suspects)):
                 named = [StoredMistake(each.id, each.feedback) for each in found]
                 return Finding(Verdict.WRONG, named, route.parts, note), next(iter(found.values()))
         return Finding(Verdict.WRONG, note=note or _rounding_note(answer)), {}
 
     def _routes(self, answer: _Answer) -> Iterator[_Route]:
         """From the givens alone, then from ever more of what the student has written."""
-        used = lineage(answer.quantities)
+        yield _Route()
+        if not self._errors and not self._right:
+            return
+        used = answer.steps
         instead = [q for step in used for f in step.mistakes.values() for q in quantities_in(f)]
         reach = {*used, *lineage(instead)}
         errors = [error for error in self._errors if not reach.isdisjoint(error.pins)]
         right = {self._steps[at]: Span(value, value) for at, value in self._right.items()}
         right = {q: span for q, span in right.items() if q in reach and q not in answer.quantities}
-        yield _Route()
         if any(span.low != quantity.value for quantity, span in right.items()):
             yield _Route(pins=right)
         count = len(errors)
@@ -115,21 +132,26 @@ class Follower:
         if errors and right:
             yield _joined([*errors, _Route(pins=right)])
 
-    def _diagnoses(
-        self, answer: _Answer, route: _Route, tolerance: Tolerance
-    ) -> Iterator[tuple[Mistake, Pins]]:
-        """Each mistake that gives the answer: made wherever it can be, or in one place."""
-        steps = _worked_out(answer.quantities, route.pins)
-        targets = [self._mistakes[wrong.mistake] for wrong in answer.part.wrong]
-        for mistake in dict.fromkeys([*targets, *(m for step in steps for m in step.mistakes)]):
-            sites = [step for step in steps if mistake in step.mistakes]
-            for at in [sites, *([site] for site in sites)] if len(sites) > 1 else [sites]:
-                try:
-                    if at and answer.fits(mistaken := tolerance.making(mistake, at)):
-                        yield mistake, {site: mistaken.carried(site) for site in at}
-                        break
-                except ArithmeticError:
-                    continue
+
+def _diagnoses(
+    answer: _Answer, route: _Route, tolerance: Tolerance, suspects: Sequence[Mistake]
+) -> Iterator[tuple[Mistake, Pins]]:
+    """Each mistake that gives the answer: made wherever it can be, or in one place."""
+    steps = [step for step in answer.steps_after(route.pins) if step.mistakes]
+    for mistake in suspects:
+        sites = [step for step in steps if mistake in step.mistakes]
+        for at in [sites, *([site] for site in sites)] if len(sites) > 1 else [sites]:
+            try:
+                if at and answer.fits(mistaken := tolerance.making(mistake, at)):
+                    yield mistake, {site: mistaken.carried(site) for site in at}
+                    break
+            except ArithmeticError:
+                continue
+
+
+def _as_stored(value: Fraction) -> float:
+    """The key's bounds are floats, so an answer on a bound must be rounded as they were."""
+    return float(value) if abs(value) < 10**300 else math.inf
 
 
 def _joined(routes: Sequence[_Route]) -> _Route:
@@ -139,17 +161,6 @@ def _joined(routes: Sequence[_Route]) -> _Route:
 
 def _middles(pins: Pins) -> dict[Quantity, Fraction]:
     return {quantity: (low + high) / 2 for quantity, (low, high) in pins.items()}
-
-
-def _worked_out(answer: Sequence[Quantity], pins: Pins) -> list[Quantity]:
-    """The steps behind an answer, back as far as the pinned values."""
-    needed = set(answer)
-    steps = []
-    for step in reversed(lineage(answer)):
-        if step in needed and step not in pins:
-            steps.append(step)
-            needed.update(step.operands)
-    return steps
 
 
 def _implied(quantity: Quantity, value: Fraction) -> Iterator[tuple[Quantity, Fraction]]:

@@ -12,8 +12,9 @@ from derive.tables.writing import csv_bytes
 from derive.worksheet.key import Key, StoredVariant, key_path, part_order, read_key
 from derive.worksheet.marking.by_hand import GradersMarks, read_marks
 from derive.worksheet.marking.judging import mark_exercise
-from derive.worksheet.marking.marks import Mark, Script, Total, Verdict, total_of
+from derive.worksheet.marking.marks import Finding, Mark, Script, Total, Verdict, total_of
 from derive.worksheet.marking.register import Register
+from derive.worksheet.marking.sharing import for_each_student
 from derive.worksheet.marking.submissions import Submission, read_submissions
 
 _WHO, _TOTALS = ("variant", "student", "student_id"), ("score", "out_of", "pending", "status")
@@ -49,22 +50,32 @@ def mark_class(sheets: Path, answers: Path, lists: Path) -> Gradebook:
     key = read_key(sheets)
     submissions = read_submissions(answers, key)
     by_hand = read_marks(lists, Register(key))
-    scripts = [_script(row, by_hand, key_path(sheets)) for row in submissions.rows]
+    rows = submissions.rows
+    found = for_each_student(lambda index: _findings(rows[index], key_path(sheets)), len(rows))
+    scripts = [_script(row, findings, by_hand) for row, findings in zip(rows, found, strict=True)]
     present = {script.variant.id for script in scripts}
     absent = [variant for variant in key.variants if variant.id not in present]
     notices = submissions.notices + by_hand.notices
     return Gradebook(key, scripts, absent, submissions.extra_columns, by_hand, notices)
 
 
-def _script(row: Submission, by_hand: GradersMarks, key_file: Path) -> Script:
-    marks = []
+def _findings(row: Submission, key_file: Path) -> list[Finding]:
+    findings = []
     for number, exercise in enumerate(row.variant.exercises, start=1):
         try:
-            marks += mark_exercise(exercise, row.typed)
+            findings += [mark.finding for mark in mark_exercise(exercise, row.typed)]
         except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
             cause = f"is damaged in exercise {number} of variant {row.variant.id} ({error})"
             raise InputError(f"{cause}; build the sheets again", str(key_file)) from error
-    marks = [by_hand.applied(row.variant, mark) for mark in marks]
+    return findings
+
+
+def _script(row: Submission, findings: list[Finding], by_hand: GradersMarks) -> Script:
+    parts = [part for exercise in row.variant.exercises for part in exercise.parts]
+    marks = [
+        by_hand.applied(row.variant, Mark(part, row.typed[part.id], finding))
+        for part, finding in zip(parts, findings, strict=True)
+    ]
     return Script(row.variant, row.student, row.extras, marks, total_of(marks))
 
 

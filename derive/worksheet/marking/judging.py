@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from operator import sub
 
 from derive.checking.answers import Unreadable, equivalent, read_line, read_number, read_numbers
-from derive.documents.maths.unicode import one_line
 from derive.documents.parts import choice_letter
-from derive.tables.cells import name_key, tidy
+from derive.tables.cells import tidy
 from derive.worksheet.key import StoredExercise, StoredPart
 from derive.worksheet.marking.following import Follower
 from derive.worksheet.marking.marks import Finding, Mark, Verdict
+from derive.worksheet.marking.wording import says
 
 _MONTH = "(?:jan|feb|mar|mär|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
 _DATE = re.compile(
@@ -21,7 +22,7 @@ _DATE = re.compile(
 _SPREADSHEET_ERROR = re.compile(r"#[\w/]+[?!]?|#+|Err:\d+")
 _NO_ANSWER = re.compile(r"[-–—]*")
 _LETTER = re.compile(r"(?:(?:option|choice|answer):? )?[(\[]?([a-z])(?:[.)\]:]+ ?(.*))?", re.I)
-_MATHS = re.compile(r"\$([^$]+)\$")
+_DOUBTFUL_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
 def mark_exercise(exercise: StoredExercise, typed: Mapping[str, str]) -> list[Mark]:
@@ -46,14 +47,30 @@ def _judge(exercise: StoredExercise, part: StoredPart, text: str, follower: Foll
     if part.form == "choice":
         return _judge_choice(exercise, part, text)
     if part.form == "text":
-        is_model = _says(text, str(part.answer))
+        is_model = says(text, str(part.answer))
         return Finding(Verdict.RIGHT) if is_model else Finding(Verdict.PENDING, note="Free text.")
     if _DATE.fullmatch(text):
         raise Unreadable("the spreadsheet made it a date or a time; retype it after an apostrophe")
     if part.form == "formula":
         is_right = text == part.answer or equivalent(text, str(part.answer))
         return Finding(Verdict.RIGHT if is_right else Verdict.WRONG)
-    return follower.judge(part, _numbers(part, text))
+    if part.form == "line" and len(part.steps) != 2:
+        if says(text, part.printed) or equivalent(text, part.printed):
+            return Finding(Verdict.RIGHT)
+        return Finding(Verdict.PENDING, note="This equation is not the key's, digit for digit.")
+    return follower.judge(part, _likeliest_numbers(part, text))
+
+
+def _likeliest_numbers(part: StoredPart, text: str) -> list[Fraction]:
+    """8,384 is 8.384 or 8384. They are so far apart that the key can say which was meant."""
+    try:
+        return _numbers(part, text)
+    except Unreadable:
+        if not _DOUBTFUL_COMMA.search(text):
+            raise
+    readings = [_numbers(part, _DOUBTFUL_COMMA.sub(mark, text)) for mark in (".", "")]
+    key = [Fraction(low) for low, _ in part.accepted]
+    return min(readings, key=lambda values: sum(map(abs, map(sub, values, key))))
 
 
 def _numbers(part: StoredPart, text: str) -> list[Fraction]:
@@ -75,24 +92,11 @@ def _judge_choice(exercise: StoredExercise, part: StoredPart, text: str) -> Find
 
 def _chosen(part: StoredPart, text: str) -> str:
     options = {choice_letter(index): option for index, option in enumerate(part.options)}
-    if (match := _LETTER.fullmatch(text)) and (letter := match[1].upper()) in options:
-        if not match[2] or _says(match[2], options[letter]):
-            return letter
-    letters = [letter for letter, option in options.items() if _says(text, option)]
+    match = _LETTER.fullmatch(text)
+    letter, words = (match[1].upper(), match[2]) if match else ("", "")
+    if letter in options and (not words or says(words, options[letter])):
+        return letter
+    letters = [letter for letter, option in options.items() if says(text, option)]
     if len(letters) != 1:
         raise Unreadable(f"it is not one of the options {', '.join(options)}")
     return letters[0]
-
-
-def _says(text: str, stored: str) -> bool:
-    """Whether the text is the key's, with its maths in LaTeX or as it is printed."""
-    return _gist(text) in (_gist(stored), _gist(as_printed(stored)))
-
-
-def _gist(text: str) -> str:
-    return name_key(text).translate(str.maketrans("−’", "-'", "$")).rstrip(".")
-
-
-def as_printed(stored: str) -> str:
-    """A key's text with its maths in Unicode."""
-    return _MATHS.sub(lambda maths: one_line(maths[1]), stored)

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
 
 from derive.algebra.numbers import exact
 from derive.worksheet.key import StoredMistake, StoredPart, StoredVariant
+
+_points = cache(exact)
 
 
 class Verdict(StrEnum):
@@ -48,7 +51,7 @@ class Mark:
 
     @property
     def out_of(self) -> Fraction:
-        return exact(self.part.points)
+        return _points(self.part.points)
 
     @property
     def score(self) -> Fraction:
@@ -68,7 +71,7 @@ class Total:
 def total_of(marks: Sequence[Mark]) -> Total:
     zero = Fraction(0)
     return Total(
-        sum((mark.score for mark in marks), zero),
+        sum(filter(None, (mark.score for mark in marks)), zero),
         sum((mark.out_of for mark in marks), zero),
         sum((mark.out_of for mark in marks if mark.verdict is Verdict.PENDING), zero),
     )

@@ -7,12 +7,13 @@ from pathlib import Path
 from derive.documents.formats import Options, write
 from derive.documents.tree import Document
 from derive.errors import InputError
-from derive.worksheet.folder import Digests, OutputFolder, stage_files
+from derive.worksheet.folder import OutputFolder, stage_files
 from derive.worksheet.key import KEY_FILE
 from derive.worksheet.marking.by_hand import LIST_STEM, list_to_mark
 from derive.worksheet.marking.feedback import feedback
 from derive.worksheet.marking.gradebook import Gradebook, gradebook_csv
 from derive.worksheet.marking.register import seat_of
+from derive.worksheet.marking.sharing import for_each_student
 from derive.worksheet.marking.summary import summary
 
 GRADEBOOK_FILE = "gradebook.csv"
@@ -39,17 +40,22 @@ def save_grades(
     """Returns the paths written within the folder, and those of lists with answers to mark."""
     folder = results_folder(path)
     lists, kept = _lists_to_mark(book, folder)
+    scripts = book.handed_in
+
+    def page(index: int) -> tuple[Document, str]:
+        if not index:  # first, so that its chart is drawn while other cores write feedback
+            return summary(book, options.folders), "summary"
+        script = scripts[index - 1]
+        stem = replace(seat_of(script.variant), student=script.student).stem
+        return feedback(book.key, script, withhold, options.folders), f"feedback/feedback-{stem}"
+
     with folder.staging() as stage:
-        digests: Digests = stage_files(stage, {GRADEBOOK_FILE: gradebook_csv(book), **lists})
-        digests |= stage_files(
-            stage, page_files(summary(book, options.folders), "summary", to, options)
-        )
-        for script in book.handed_in:
-            page = feedback(book.key, script, withhold, options.folders)
-            stem = replace(seat_of(script.variant), student=script.student).stem
-            digests |= stage_files(
-                stage, page_files(page, f"feedback/feedback-{stem}", to, options)
-            )
+        digests = stage_files(stage, {GRADEBOOK_FILE: gradebook_csv(book), **lists})
+        for staged in for_each_student(
+            lambda index: stage_files(stage, page_files(*page(index), to, options)),
+            1 + len(scripts),
+        ):
+            digests |= staged
         folder.commit(stage, digests)
     return sorted([*digests, *kept])
 
