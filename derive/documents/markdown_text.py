@@ -13,11 +13,16 @@ _MARKUP = re.compile(
 _STARTS_A_BLOCK = re.compile(
     r"[-+=:%]|\((?=\w{1,4}\) )|(?:\d+|[A-Za-z]|[ivxlcIVXLC]+)(?=[.)]( |$))"
 )
-_OPENS_EMPHASIS = re.compile(r"(?<![A-Za-z0-9])_(?=\S)")
+_READ_AS_MARKUP = re.compile(
+    r"\\text\{[^{}]*\}|\\[^a-zA-Z]|_(?<![A-Za-z0-9]_)(?=\S)|\{\*\}|\*|<(?=\S)"
+)
+_RESPELT = {"_": "_ ", "*": "{ * }", "{*}": "{ * }", "<": "< ", r"\!": ""}
+_RESPELT |= {r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\|": r"\Vert "}
+_RESPELT |= dict.fromkeys([r"\,", r"\:", r"\;"], "\\ ")
 CODE = r"(?P<ticks>`+).*?(?P=ticks)"
 _ESCAPED_DOLLAR = re.compile(rf"(<span>\\\$|\\[^$]|{CODE}|\$.*?(?<!\\)\$)|\\\$")
 _ROW_END = re.compile(r"\\\\(?!\[) *\n?")
-_LEADING_SIGN = re.compile(r"^ *(?:(-[\d.]+)|(?=[-+=>#]))", re.MULTILINE)
+_LEADING_SIGN = re.compile(r"^ *(?:(-[\d.]+)|(?=[-+=>#[]))", re.MULTILINE)
 # Shows as nothing, and parts two things that would be read as one.
 SEAM = "<!-- -->"
 
@@ -80,12 +85,8 @@ def _code(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _maths(latex: str) -> str:
-    """GitHub looks for emphasis and tags before it looks for maths. Spaces keep it from any."""
-    if "_" in latex:
-        latex = _OPENS_EMPHASIS.sub("_ ", latex)
-    if "*" in latex:
-        latex = latex.replace("{*}", "*").replace("*", "{ * }")
-    return re.sub(r"<(?=\S)", "< ", latex) if "<" in latex else latex
+    """GitHub reads emphasis, tags and escapes before it reads maths, so it must find none."""
+    return _READ_AS_MARKUP.sub(lambda found: _RESPELT.get(found[0], found[0]), latex)
 
 
 def display(latex: str) -> str:

@@ -26,6 +26,7 @@ from derive.documents.tree import (
     Figure,
     Heading,
     Items,
+    Math,
     Paragraph,
     Question,
     Table,
@@ -96,7 +97,8 @@ def test_the_terminal_aligns_relations_and_reasons():
 
 def test_maths_survives_a_reader_that_parses_markdown_first():
     """As GitHub does."""
-    markdown = write(sample(), "md").content.decode()
+    by_an_author = Paragraph([Math(r"\{a\,b\} <c \|x\|_2"), " and ", Math("a*b*c")])
+    markdown = write(Document("T", [*sample().blocks, by_an_author]), "md").content.decode()
     page = lxml.html.fromstring(MarkdownIt("commonmark").enable("table").render(markdown))
     runs = [re.sub(r"\s+", " ", run) for run in page.xpath("//text()")]
     formulas = re.findall(r"\$\$.*?\$\$|\$.*?\$", markdown, re.DOTALL)

@@ -162,7 +162,11 @@ def test_broken_lines_fit_and_lose_nothing(seed):
 
 @pytest.mark.parametrize(
     ("latex", "python"),
-    [(r"\frac{%s}{3 + 4}", "(%s)/7"), (r"1 - \sqrt{\frac{%s}{7}}", "1 - sqrt((%s)/7)")],
+    [
+        (r"\frac{%s}{3 + 4}", "(%s)/7"),
+        (r"\left(%s\right)^2", "(%s)**2"),
+        (r"1 - \sqrt{\frac{%s}{7}}", "1 - sqrt((%s)/7)"),
+    ],
 )
 def test_a_fraction_or_root_too_wide_for_the_page_keeps_its_value(latex, python):
     total = " + ".join(map(str, range(1000, 1030)))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,8 +10,10 @@ from derive.algebra.latex import Equation
 from derive.documents.maths.widths import maths_width, shape
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[a-zA-Z]+|\\.|[\w.]+(?<!_)|\S")
+# A braced argument, with braces up to five deep inside it.
 _ARGUMENT = r"\{(" + r"(?:[^{}]|\{" * 5 + r"[^{}]*" + r"\})*" * 5 + r")\}"
-_LEAD = r"((?:[-+=] ?|\\approx )*)"
+_LEAD = r"((?:[-+=] ?|\\(?:approx|pm) )*)"
+_TALL_BRACKET = re.compile(r"\\(?:left|right)(?=[][()])")
 _FRACTION = re.compile(rf"{_LEAD}\\frac{_ARGUMENT}{_ARGUMENT}")
 _ROOT = re.compile(rf"{_LEAD}\\sqrt{_ARGUMENT}")
 _SIGNS = {"+", "-", r"\pm", r"\mp"}
@@ -48,11 +50,21 @@ class Group:
     """Lines that share a column of alignment, `column` from the left."""
 
     column: float
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Line]
 
     @property
     def width(self) -> float:
         return self.column + max(line.width for line in self.lines)
+
+
+@dataclass(slots=True)
+class _Run:
+    """Rows with the widths of their widest sides. Where it `hangs`, the left side stands above."""
+
+    rows: list[Equation]
+    left: float
+    right: float
+    hangs: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,19 +77,15 @@ class Breaker:
 
     def groups(self, rows: Sequence[Equation]) -> list[Group]:
         """A group is wider than the room only where a formula has no place to break."""
-        runs: list[tuple[float, float, list[Equation]]] = []
+        runs: list[_Run] = []
         for chain in _chains(rows):
-            left = self.measure(chain[0].left) if chain[0].sides else 0.0
-            sides = [self.measure(f"{sign} {side}") for row in chain for sign, side in row.sides]
-            right = max(sides, default=0.0)
-            if left + right > self.room and left > self.room / 4:
-                runs.append((-1.0, self.room, chain))
-            elif runs and self._can_share(runs[-1][0], runs[-1][1], left, right):
-                column, widest, earlier = runs.pop()
-                runs.append((max(column, left), max(widest, right), earlier + chain))
-            else:
-                runs.append((left, right, chain))
-        return [self._group(chain, column) for column, _, chain in runs]
+            run = self._run(chain)
+            if runs and self._can_share(runs[-1], run):
+                above = runs.pop()
+                widths = max(above.left, run.left), max(above.right, run.right)
+                run = _Run(above.rows + chain, *widths)
+            runs.append(run)
+        return list(map(self._group, runs))
 
     def display(self, latex: str) -> list[Group] | None:
         """The lines of a displayed formula that is too wide for one, if it can be broken."""
@@ -85,39 +93,44 @@ class Breaker:
             return None
         return self.groups([Equation(latex, ())])
 
-    def _can_share(self, column: float, widest: float, left: float, right: float) -> bool:
-        if column < 0 or abs(column - left) > self.room / 3:
-            return False
-        needed = max(column, left) + max(widest, right)
-        return needed <= self.room or abs(column - left) < 3 * self.quad
+    def _run(self, chain: list[Equation]) -> _Run:
+        left = self.measure(chain[0].left) if chain[0].sides else 0.0
+        sides = [self.measure(f"{sign} {side}") for row in chain for sign, side in row.sides]
+        right = max(sides, default=0.0)
+        hangs = left + right > self.room and left > self.room / 4
+        return _Run(chain, 0.0 if hangs else left, right, hangs)
 
-    def _group(self, rows: Sequence[Equation], column: float) -> Group:
-        """With a negative `column`, the left side has lines of its own and the rest hangs below."""
-        hangs = column < 0
-        group = Group(max(column, 0.0))
-        room = self.room - group.column
-        for row in rows:
-            lines: list[Line] = []
-            if row.left and (hangs or not row.sides):
-                self._begin(lines, row.left, 0, room)
-            for number, (relation, side) in enumerate(row.sides):
-                piece = f"{relation} {side}"
-                width = self.measure(piece)
-                joins = number and lines[-1].indent == hangs and lines[-1].width + width <= room
-                if joins:
-                    lines[-1].pieces.append(piece)
-                    lines[-1].width += width
-                else:
-                    self._begin(lines, piece, int(hangs), room)
-            if not lines:
-                continue
-            if len(lines) > 1 and len(row.sides) > 2:
-                self._rejoin_result(lines[-2], lines[-1], room)
-            if row.sides and not hangs:
-                lines[0].left = row.left
-            lines[-1].reason, lines[-1].spare = row.reason, room - lines[-1].width
-            group.lines += lines
-        return group
+    def _can_share(self, above: _Run, below: _Run) -> bool:
+        shift = abs(above.left - below.left)
+        if above.hangs or below.hangs or shift > self.room / 3:
+            return False
+        needed = max(above.left, below.left) + max(above.right, below.right)
+        return needed <= self.room or shift < 3 * self.quad
+
+    def _group(self, run: _Run) -> Group:
+        room = self.room - run.left
+        return Group(
+            run.left, [line for row in run.rows for line in self._lines(row, run.hangs, room)]
+        )
+
+    def _lines(self, row: Equation, hangs: bool, room: float) -> list[Line]:
+        lines: list[Line] = []
+        if row.left and (hangs or not row.sides):
+            self._begin(lines, row.left, 0, room)
+        for number, (relation, side) in enumerate(row.sides):
+            piece = f"{relation} {side}"
+            width = self.measure(piece)
+            if number and lines[-1].indent == hangs and lines[-1].width + width <= room:
+                lines[-1].pieces.append(piece)
+                lines[-1].width += width
+            else:
+                self._begin(lines, piece, int(hangs), room)
+        if len(lines) > 1 and len(row.sides) > 2:
+            self._rejoin_result(lines[-2], lines[-1], room)
+        if row.sides and not hangs:
+            lines[0].left = row.left
+        lines[-1].reason, lines[-1].spare = row.reason, room - lines[-1].width
+        return lines
 
     def _rejoin_result(self, above: Line, last: Line, room: float) -> None:
         """Rather than leave a result alone on the last line, bring its substitution down to it."""
@@ -151,22 +164,24 @@ class Breaker:
 def _chains(rows: Sequence[Equation]) -> list[list[Equation]]:
     chains: list[list[Equation]] = []
     for row in rows:
-        if chains and not row.left:
-            chains[-1].append(row)
-        elif row.left or row.sides:
+        if row.left or (row.sides and not chains):
             chains.append([row])
+        elif row.sides:
+            chains[-1].append(row)
     return chains
 
 
 def _opened(term: str) -> str:
     """A term as it starts a line: a product that was broken shows its sign."""
-    if term.startswith((r"\begin", "(", r"\left")):
+    if term.startswith(r"\begin"):
         return rf"\times {term}"
     return re.sub(r"^\\q?quad\b\s*", "", term)
 
 
 def _on_one_level(term: str) -> str:
-    """A lone fraction or root, which cannot be broken, in the form with brackets, which can."""
+    """A fraction, a root or tall brackets cannot be broken. Plain brackets can."""
+    if not re.search(r"\\begin|\\(left|right)[^][()]", term):
+        term = _TALL_BRACKET.sub("", term)
     if found := _FRACTION.fullmatch(term):
         return f"{found[1]}({found[2]}) / ({found[3]})"
     if found := _ROOT.fullmatch(term):
