@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import sqrt as float_root
 
 from derive.algebra.distributions import range_tail, t_two_sided
-from derive.algebra.expression import Expr, apply, sqrt
+from derive.algebra.expression import Expr, apply, sqrt, weighted
 from derive.algebra.latex import exactly
 from derive.algebra.numbers import decimals, rounded
 from derive.algebra.symbolic import formula
@@ -14,6 +14,7 @@ from derive.calculation.quantities import Mistake, Quantity, lineage, step
 from derive.models import mistakes as m
 from derive.models.anova import Anova
 from derive.models.derivations import formulas
+from derive.models.estimates import Combination
 from derive.models.memo import once
 from derive.models.notation import is_variance, subscript
 from derive.models.variances import DesignVariances, Variances
@@ -161,7 +162,10 @@ class Inference:
             if not means:
                 return {}
             first, second = (mean.interval.critical * mean.se for mean in means)
-            return {m.SUBTRACTED_ENDPOINTS: abs(first - second)}
+            return {
+                m.SUBTRACTED_ENDPOINTS: abs(first - second),
+                m.CROSSED_ENDPOINTS: first + second,
+            }
 
         interval = _interval("CI", estimate, self.pair_critical(df), se, margins)
         return Inferred(estimate, spread, se, df, interval)
@@ -189,6 +193,15 @@ class Inference:
         return Inferred(
             estimate, spread, se, df, _interval("CI", estimate, self.critical(df), se, dict)
         )
+
+    def combination(self, row: Combination) -> Inferred:
+        """Any combination of the coefficients, on the model's degrees of freedom."""
+        terms = [(weight, self.fit.coefficient(i)) for i, weight in row.weights.items()]
+        estimate = step("L", weighted(terms))
+        spread = self.variances.of_combination(estimate.symbol, row)
+        se = _standard_error(estimate, spread)
+        interval = _interval("CI", estimate, self.critical(self.df), se, dict)
+        return Inferred(estimate, spread, se, self.df, interval)
 
     def _own_variance(self, group: int, of_slope: bool) -> Quantity:
         if not self.problem.has_x:

@@ -99,6 +99,10 @@ SUBTRACTED_ENDPOINTS = Mistake(
     "Subtracting the ends of two intervals does not give an interval for the difference. Find the "
     "difference's own standard error.",
 )
+# The same mistake, with each lower end paired with the other upper end.
+CROSSED_ENDPOINTS = Mistake(
+    SUBTRACTED_ENDPOINTS.id, "This adds the two margins. " + SUBTRACTED_ENDPOINTS.feedback
+)
 ZERO_INTERACTION_COVARIANCE = Mistake(
     "zero-interaction-covariance",
     "The groups' fits are independent, but these coefficients share estimates from the same fit, "
@@ -150,3 +154,15 @@ REDUCED_MODEL_ERROR = Mistake(
     "The denominator is the smaller model's mean square. Use the larger model's, which is valid "
     "whichever model is right.",
 )
+
+# Slips in algebra.
+SIGN_SLIP = Mistake(
+    "sign-slip", "A term has the wrong sign. A minus before a bracket changes every sign inside it."
+)
+LOST_FACTOR = Mistake(
+    "lost-factor", "A factor is missing. Follow each one down from the line above."
+)
+LOST_SQUARE = Mistake(
+    "lost-square", "A square is missing. Follow each power down from the line above."
+)
+INVERTED_RATIO = Mistake("inverted-ratio", "The ratio is upside down. Check what divides what.")

@@ -12,7 +12,7 @@ from derive.calculation.quantities import Mistake, Quantity, given, step
 from derive.models import codings
 from derive.models import mistakes as m
 from derive.models.derivations import formulas
-from derive.models.estimates import Combination, Estimates
+from derive.models.estimates import NOTHING, Combination, Estimates
 from derive.models.fit import Fit
 from derive.models.memo import once
 from derive.models.notation import coefficient, covariance, variance
@@ -121,6 +121,12 @@ class Variances:
         if row == column:
             return self._combined_variance(symbol, rows[row])
         return self._combined_covariance(symbol, rows[row], rows[column])
+
+    def of_combination(self, symbol: str, row: Combination) -> Quantity:
+        """The variance of any combination of the coefficients."""
+        if self.of_lines:
+            row = sum((self.coefficient_rows[i] * w for i, w in row.weights.items()), NOTHING)
+        return self._combined_variance(variance(symbol), row)
 
     @cached_property
     def coefficient_matrix(self) -> Matrix:
