@@ -24,7 +24,9 @@ _PLAIN = re.compile(r"[-+]?\d{1,30}(\.\d{1,30})?", re.ASCII)
 _COMMA_INSIDE = re.compile(r"(?<=\d),(?=\d)")
 _THOUSANDS_OR_DECIMALS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d.,])")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})")
-_UNIT = re.compile(r"(?<=[\d)\]])(?: *(?:[^\W\d_]{2,}|°[CF]?|[$€£])| +[ghmsLNK]\b)[^\d=(]*(?:\^\d)?$")
+_UNIT = re.compile(
+    r"(?<=[\d)\]])(?: *(?:[^\W\d_]{2,}|°[CF]?|[$€£])| +[ghmsLNK]\b)[^\d=(]*(?:\^\d)?$"
+)
 _SCALE = re.compile(r"illion|thousand|hundred|squared|cubed|percent|\b(?:pi|or|not|ish)\b")
 
 
@@ -44,7 +46,9 @@ def read_numbers(text: str) -> list[Fraction]:
     text = re.sub(r" and |\.\.+", " to ", text)
     if re.search(r";|, |±|\+/?-|\\pm| to ", text) and "." not in text:
         rows = text.split(";")
-        is_tight_matrix = len(rows) > 1 and any(row.count(",") > 1 for row in rows) and ", " not in text
+        is_tight_matrix = (
+            len(rows) > 1 and any(row.count(",") > 1 for row in rows) and ", " not in text
+        )
         text = text if is_tight_matrix or "[[" in text else _with_points(text)
     text = re.sub(r"(?<=\d),(?=\d)", ", ", text.strip()).replace("\n", "; ")
     text = re.sub(r"\]\s*;?\s*\[", "], [", re.sub(r",\s*;", ",", text))
@@ -69,7 +73,9 @@ def read_line(text: str) -> tuple[Fraction, Fraction]:
         if heights[2:] == [intercept - 7 * slope, intercept + 101 * slope]:
             lines.add((intercept, slope))
     if len(lines) != 1:
-        raise Unreadable("it can be read in two ways; add brackets" if lines else "it is not a line")
+        raise Unreadable(
+            "it can be read in two ways; add brackets" if lines else "it is not a line"
+        )
     return lines.pop()
 
 

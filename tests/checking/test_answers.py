@@ -65,7 +65,15 @@ def test_spellings_of_a_matrix(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1.5x-4", "Δ(x) = -4 + 1,5x", "-4+1.5*x", "y = 3x/2 − 4", "(8+3.5x)-(12+2x)", "3/2x - 4", "1.5 X - 4"],
+    [
+        "1.5x-4",
+        "Δ(x) = -4 + 1,5x",
+        "-4+1.5*x",
+        "y = 3x/2 − 4",
+        "(8+3.5x)-(12+2x)",
+        "3/2x - 4",
+        "1.5 X - 4",
+    ],
 )
 def test_spellings_of_a_line(text):
     assert read_line(text) == (-4, F(3, 2))

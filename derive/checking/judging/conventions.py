@@ -51,7 +51,9 @@ def dimensions(name: Name) -> str | None:
 @cache
 def usual(in_matrices: bool, in_moment: bool) -> Scope:
     scope = Scope()
-    text = _USUAL + ("," + _IN_MATRICES if in_matrices else "") + ("," + _MODELS if in_moment else "")
+    text = (
+        _USUAL + ("," + _IN_MATRICES if in_matrices else "") + ("," + _MODELS if in_moment else "")
+    )
     for statement in read_statements(f"${text}$"):
         head, body = (completed(side.readings[0], scope) for side in statement.sides)
         assert isinstance(head, Name)

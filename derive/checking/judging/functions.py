@@ -109,4 +109,8 @@ def critical_values(letter: str, subscript: tuple[str, ...]) -> list[Fraction]:
     tail = min(tails[0], 1 - tails[0])
     quantile = OPERATORS["f_quantile" if letter == "F" else "t_quantile"]
     upper, two_sided = quantile(1 - tail, *degrees), quantile(1 - tail / 2, *degrees)
-    return [upper, two_sided, quantile(tail, *degrees)] if tail >= Fraction(1, 20) or tails[0] < 0.5 else [upper]
+    return (
+        [upper, two_sided, quantile(tail, *degrees)]
+        if tail >= Fraction(1, 20) or tails[0] < 0.5
+        else [upper]
+    )

@@ -35,7 +35,9 @@ class Outcome(NamedTuple):
 
     def _symbol(self, name: Name) -> Name:
         is_data = name.base in self.world.scope.shapes or self.world.stance.matrices
-        labels = (part for part in name.sub if part[0] != "(" and not (is_data and part.isdecimal()))
+        labels = (
+            part for part in name.sub if part[0] != "(" and not (is_data and part.isdecimal())
+        )
         return name._replace(sub=tuple(labels))
 
     @property
@@ -61,7 +63,18 @@ class Trial:
         world = World(self.scope, self.stance, seed, cells)
         return Outcome(world.evaluate(expr), world)
 
-    def pairs(self, left: Expr, right: Expr, seeds: tuple[int, ...] = SEEDS) -> Iterator[tuple[Outcome, Outcome]]:
+    def can_value(self, expr: Expr) -> bool:
+        try:
+            self.at(expr, 3)
+        except Exhausted:
+            raise
+        except Undecidable:
+            return False
+        return True
+
+    def pairs(
+        self, left: Expr, right: Expr, seeds: tuple[int, ...] = SEEDS
+    ) -> Iterator[tuple[Outcome, Outcome]]:
         """Both sides at three points; at one if they have no free symbol."""
         wanted, failure = len(seeds), None
         for seed in dict.fromkeys((*seeds, *POSITIVE_SEEDS)):

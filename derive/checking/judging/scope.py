@@ -93,7 +93,9 @@ class Scope:
     sizes: set[str] = field(default_factory=lambda: {"n", "N"})
     random: set[Name] = field(default_factory=set)
     fixed: set[Name] = field(default_factory=set)
-    assumes_independence: bool = False
+    assumes_independence: bool | None = None
+    has_errors: bool = False
+    last_equation: int = 0
     assumes_balance: bool = False
     uses_matrices: bool = False
     has_blocks: bool = False
@@ -120,7 +122,9 @@ class Scope:
             return None
         for limit in self.limits.values():
             if isinstance(limit, Name) and len(limit.sub) == 1 and limit.sub[0] in self.limits:
-                return node("sum", Name(limit.sub[0]), constant(1), self.limits[limit.sub[0]], limit)
+                return node(
+                    "sum", Name(limit.sub[0]), constant(1), self.limits[limit.sub[0]], limit
+                )
         return None
 
     def start_topic(self) -> None:
@@ -145,6 +149,13 @@ class Scope:
             listed.remove(older)
         listed.appendleft(formula)
         self.values.pop(head, None)
+
+    def forget(self, name: Name) -> None:
+        if (found := self.formula_for(name)) and found[0].head == name:
+            self.formulas[name.base, name.accent, name.mark].remove(found[0])
+
+    def is_defined(self, name: Name) -> bool:
+        return name in self.values or self.formula_for(name) is not None
 
     def formula_for(self, name: Name) -> tuple[Formula, dict[str, str]] | None:
         """The newest definition that covers the name, with what its index letters stand for."""
@@ -175,7 +186,11 @@ class Scope:
         if name.base in "XAC" and self.uses_matrices:
             return False
         is_capital = name.base.isupper() and len(name.base) == 1 and name.base not in "SKNIΣ"
-        return name.accent in ("hat", "tilde") or name.base in "yεe" or (is_capital and not self.uses_matrices)
+        return (
+            name.accent in ("hat", "tilde")
+            or name.base in "yεe"
+            or (is_capital and not self.uses_matrices)
+        )
 
 
 def _roles(expr: Expr, inside: str | bool) -> Iterator[tuple[Name, str | bool, bool]]:

@@ -127,7 +127,11 @@ def mean_behind(bar: Name, scope: Scope) -> tuple[Expr, dict[str, str]] | None:
         held = _held(bar.sub, shape)
         if held is None:
             continue
-        running = [(part, limit) for part, limit in shape if part not in held and part in INDEX_LETTERS | _summed(shape)]
+        running = [
+            (part, limit)
+            for part, limit in shape
+            if part not in held and part in INDEX_LETTERS | _summed(shape)
+        ]
         limits = [(part, limit or scope.limits.get(part)) for part, limit in running]
         total: Expr = Name(bar.base, sub=tuple(part for part, _ in shape))
         count: Expr = _ONE
@@ -147,7 +151,9 @@ def _summed(shape: Shape) -> set[str]:
 
 
 def _is_inner(limit: Expr | None) -> bool:
-    return limit is not None and not isinstance(limit, Number) and any(n.sub for n in names_in(limit))
+    return (
+        limit is not None and not isinstance(limit, Number) and any(n.sub for n in names_in(limit))
+    )
 
 
 def _held(subscript: tuple[str, ...], shape: Shape) -> dict[str, str] | None:

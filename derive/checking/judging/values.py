@@ -120,7 +120,9 @@ class Matrix:
             [sum((a * b for a, b in zip(row, column, strict=True)), ZERO) for column in columns]
             for row in self.rows
         ]
-        return bounded(rows[0][0]) if len(rows) == len(columns) == 1 else Matrix(rows).mapped(bounded)
+        return (
+            bounded(rows[0][0]) if len(rows) == len(columns) == 1 else Matrix(rows).mapped(bounded)
+        )
 
     def __rmul__(self, other: Value) -> "Matrix":
         return self.mapped(lambda entry: other * entry)
@@ -179,7 +181,10 @@ def reciprocal(value: Value) -> Value:
 
 def whole_power(base: Value, exponent: int) -> Value:
     if isinstance(base, Fraction):
-        if abs(exponent) * max(base.numerator.bit_length(), base.denominator.bit_length()) > _MOST_BITS:
+        if (
+            abs(exponent) * max(base.numerator.bit_length(), base.denominator.bit_length())
+            > _MOST_BITS
+        ):
             raise Undecidable("the power is too large")
         return base**exponent
     if abs(exponent) > _HIGHEST_DEGREE:
@@ -199,7 +204,9 @@ def determinant(value: Value) -> Fraction:
             return ZERO
         pivot, *top = rows.pop(position)
         result *= -pivot if position % 2 else pivot
-        rows = [[a - lead * b / pivot for a, b in zip(row, top, strict=True)] for lead, *row in rows]
+        rows = [
+            [a - lead * b / pivot for a, b in zip(row, top, strict=True)] for lead, *row in rows
+        ]
     return result
 
 

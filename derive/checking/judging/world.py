@@ -39,6 +39,7 @@ from derive.checking.reading.syntax import (
 
 if TYPE_CHECKING:
     from derive.checking.problems.glossary import Slip
+    from derive.checking.problems.meanings import Meaning
 
 # Index letters stand for subscripts, and a function's parameters for values.
 Bound: TypeAlias = Mapping[str | Name, Value]
@@ -69,6 +70,7 @@ class Stance:
     variant: int = 0
     usual: bool = False
     independent: bool = False
+    apart: bool = False
     balanced: bool = False
     matrices: bool = False
     slip: "Slip | None" = None
@@ -82,7 +84,7 @@ class World:
     def __init__(
         self,
         scope: Scope,
-        stance: Stance = Stance(),  # noqa: B008
+        stance: Stance = Stance(),
         seed: int = 0,
         cells: Mapping[Name, Fraction] | None = None,
         edits: Mapping[Expr, Fraction] | None = None,
@@ -93,8 +95,11 @@ class World:
         self.drawn: dict[Name, Fraction] = {}
         self.sizes: dict[Name, Fraction] = {}
         self.pending: set[Formula] = set()
+        self.expansions: list[Formula] = []
         self.trace: list[Value] = []
-        self.meanings: list[object] = []
+        self.named: tuple[Value, list[Meaning]] | None = None
+        self.is_summing = False
+        self.reads_data = False
         self.variants = 1
         self.is_personal = False
         self.in_moment = False
@@ -160,7 +165,9 @@ class World:
         for at in range(len(parts) - 2, 0, -1):  # x_{i+1}
             if parts[at] in "+-" and parts[at - 1].isdecimal() and parts[at + 1].isdecimal():
                 if name.base != "Δ" and not name.sub[at - 1].isdecimal():
-                    parts[at - 1 : at + 2] = [str(int(parts[at - 1]) + int(parts[at] + parts[at + 1]))]
+                    parts[at - 1 : at + 2] = [
+                        str(int(parts[at - 1]) + int(parts[at] + parts[at + 1]))
+                    ]
         return Name(name.base, name.accent, tuple(parts), name.mark)
 
     def _subscript(self, part: str, bound: Bound) -> str:
@@ -206,7 +213,9 @@ class World:
 
     def _known(self, key: Name | str) -> Known | None:
         known = self.scope.values.get(key) if self.stance.valued else None
-        return None if known and not self.stance.stale and self.scope.is_stale(key, known) else known
+        return (
+            None if known and not self.stance.stale and self.scope.is_stale(key, known) else known
+        )
 
     def _stated(self, known: Known) -> Value:
         self.is_personal = True
@@ -224,9 +233,13 @@ class World:
             if (found := usual.formula_for(name)) and found[0] not in self._open:
                 return self._within(found[0], found[0].own, found[1])
             scope = scope if name.base in scope.shapes else usual
-        if name.accent == "bar" and (mean := mean_behind(written, scope) or mean_behind(name, scope)):
+        if name.accent == "bar" and (
+            mean := mean_behind(written, scope) or mean_behind(name, scope)
+        ):
             held = dict(zip(written.sub, name.sub, strict=False))
-            return self.value(mean[0], {letter: held.get(part, part) for letter, part in mean[1].items()})
+            return self.value(
+                mean[0], {letter: held.get(part, part) for letter, part in mean[1].items()}
+            )
         if name.base in "nN" and not name.sub and (total := scope.total_size(name)):
             return self.value(total)
         return None
@@ -242,7 +255,10 @@ class World:
         body = formula.own if stance.mode is Mode.OWN else formula.true
         if body is None:
             return None
-        return self._within(formula, body, {**indices, **dict(zip(formula.parameters, arguments, strict=False))})
+        self.expansions.append(formula)
+        return self._within(
+            formula, body, {**indices, **dict(zip(formula.parameters, arguments, strict=False))}
+        )
 
     def _within(self, formula: Formula, body: Expr, bound: Bound) -> Value:
         self._open.append(formula)
@@ -290,7 +306,9 @@ class World:
             if len(found[0].parameters) == len(arguments):
                 value = self._expand(*found, arguments)
             else:  # Q was defined with no arguments, and is now written Q(a, b)
-                value = self._expand(*found, ()) if all(type(e) is Name for e in expr.args) else None
+                value = (
+                    self._expand(*found, ()) if all(type(e) is Name for e in expr.args) else None
+                )
             if value is not None and (not is_random or _is_random(value)):
                 return value
         if len(arguments) == 1 and name.base.islower() and not name.accent and self._known(name):
@@ -313,10 +331,11 @@ class World:
             if high - low >= MOST_TERMS:
                 raise Undecidable(f"the sum has more than {MOST_TERMS:,} terms")
             total: Value = ZERO
+            was_summing, self.is_summing = self.is_summing, True
             for count in range(int(low), int(high) + 1):
                 self.scope.spend(1)
                 total = bounded(total + self.value(body, {**bound, index.base: count}))
-            self._memo[key] = total
+            self._memo[key], self.is_summing = total, was_summing
         return self._memo[key]
 
     def _derivative(self, variable: Expr, body: Expr, bound: Bound) -> Value:
@@ -334,7 +353,9 @@ class World:
     def _slope(self, name: Name, centre: Fraction, body: Expr, bound: Bound) -> Value:
         heights = []
         for shifted in (centre + _STEP, centre - _STEP):
-            world = World(self.scope, self.stance, self.seed, {**self.cells, name: shifted}, self.edits)
+            world = World(
+                self.scope, self.stance, self.seed, {**self.cells, name: shifted}, self.edits
+            )
             world.drawn, world.sizes, world.pending = self.drawn, self.sizes, self.pending
             world._open = self._open
             heights.append(world.value(body, {**bound, name: shifted} if name in bound else bound))
@@ -379,7 +400,11 @@ class World:
         if found and (value := self._expand(*found, ())) is not None:
             return value
         first, *others = variables_of(symbol)
-        if others and self.stance.independent and not _share_a_fit(first, others[0]):
+        if (
+            others
+            and self.stance.independent
+            and (self.stance.apart or not _share_a_fit(first, others[0]))
+        ):
             return ZERO
         if self.stance.usual and not others and (usual := _usual_statistic(symbol, first)):
             return self.value(usual)

@@ -273,7 +273,9 @@ class Lexer:
                 return name._replace(sub=(*name.sub, text.strip("()")))
             return name._replace(mark="*")
         if self._peek(end - self.position) == "_":  # s^2_A is s_A squared
-            rest = group_end(self.pieces, end + 1 + (self._peek(end + 1 - self.position) in spelling.TEXT))
+            rest = group_end(
+                self.pieces, end + 1 + (self._peek(end + 1 - self.position) in spelling.TEXT)
+            )
             self.pieces[self.position : rest] = [
                 self.pieces[end]._replace(gap=0),
                 *self.pieces[end + 1 : rest],
@@ -312,7 +314,11 @@ class Lexer:
         """The A of S_xx,A."""
         if self.tokens and self.tokens[-1].kind == "OPEN":
             return []
-        if self._peek(0, True) == "," and self._peek(1, True) in self.labels and self._peek(2) != "_":
+        if (
+            self._peek(0, True) == ","
+            and self._peek(1, True) in self.labels
+            and self._peek(2) != "_"
+        ):
             return [self._take(2)[1].text]
         return []
 
@@ -408,10 +414,14 @@ class Lexer:
             if script == "^" and not self.is_latex and self._peek() == "_" and scripts["_"]:
                 scripts["^"] += self._take(2)
         lower = " ".join(piece.text for piece in scripts["_"])
-        ranged = re.fullmatch(r"([a-zA-Z]) = (.+?)(?: (?:\. \.|\. ?(?=\d)|to|:|\.\.\.) ?(.+))?", lower)
+        ranged = re.fullmatch(
+            r"([a-zA-Z]) = (.+?)(?: (?:\. \.|\. ?(?=\d)|to|:|\.\.\.) ?(.+))?", lower
+        )
         if ranged:
             upper = scan(ranged[3], 0, len(ranged[3])) if ranged[3] else scripts["^"]
             limits = [(ranged[1], scan(ranged[2], 0, len(ranged[2])), upper)]
+        elif (label := re.sub(r"^[a-z] (\\in|∈) ", "", lower)) in self.labels:
+            limits = [(lower[0] if label != lower else "", [], scan(f"n_{{{label}}}", 0, 99))]
         elif re.fullmatch(r"([a-z]( , )?){0,3}", lower):
             letters = re.findall("[a-z]", lower) or [""]
             limits = [(letter, [], scripts["^"]) for letter in letters]

@@ -27,7 +27,7 @@ from derive.checking.reading.words import CLOSERS, ENDS_OPERAND, OPENERS
 
 MOST_TOKENS = 2000
 DEEPEST = 30
-_KEPT = frozenset("NUMBER NAME FUNCTION PREFIX SUM DOTS TO PLUS MINUS PM TIMES SLASH".split())
+_KEPT = frozenset(["NUMBER", "NAME", "FUNCTION", "PREFIX", "SUM", "DOTS", "TO", "PLUS", "MINUS", "PM", "TIMES", "SLASH"])
 
 
 class _Leaf(LarkToken):
@@ -118,7 +118,9 @@ class _Builder(Transformer[LarkToken, Expr]):
         inner = _bare(brackets[-1])
         is_rows = is_op(inner, "matrix")
         rows = operands(inner) if is_rows else (inner,)
-        arguments = [each for row in rows for each in (operands(row) if is_op(row, "list") else (row,))]
+        arguments = [
+            each for row in rows for each in (operands(row) if is_op(row, "list") else (row,))
+        ]
         if isinstance(token.value, Name):
             called = node("call", token.value, *arguments)
         else:
@@ -170,7 +172,9 @@ def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:
             follows_operand = previous in ENDS_OPERAND or previous in ("RBAR", "RNORM")
             if follows_operand and open_marks[-1:] == [kind]:
                 kind = "R" + open_marks.pop()
-            elif follows_operand and not any(each.kind == kind for each in _within(tokens, position)):
+            elif follows_operand and not any(
+                each.kind == kind for each in _within(tokens, position)
+            ):
                 kind = "GIVEN"
             else:
                 open_marks.append(kind)

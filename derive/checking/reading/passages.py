@@ -135,7 +135,9 @@ def _maths(text: str) -> Iterator[tuple[int, Passage, int]]:
         if opening in ("\\\\", r"\$"):
             continue
         is_environment = opening.startswith(r"\begin")
-        closing = opening.replace("begin", "end") if is_environment else _CLOSING.get(opening, "```")
+        closing = (
+            opening.replace("begin", "end") if is_environment else _CLOSING.get(opening, "```")
+        )
         end = text.find(closing, start, start + _LONGEST_PASSAGE)
         while end > 0 and closing == "$" and text[end - 1] == "\\":
             end = text.find(closing, end + 1, start + _LONGEST_PASSAGE)
@@ -153,4 +155,6 @@ def _is_money(inside: str, after: str) -> bool:
     """Whether a dollar sign that seemed to open maths is only a dollar sign."""
     if re.search(r"\n\s*\n", inside):
         return True
-    return inside[:1].isdigit() and (after.isdigit() or bool(re.search(r"[a-z]{2}[.,:]? $", inside)))
+    return inside[:1].isdigit() and (
+        after.isdigit() or bool(re.search(r"[a-z]{2}[.,:]? $", inside))
+    )

@@ -54,7 +54,9 @@ def product(items: list[Item], tight: bool) -> Expr:
         operator = items[position] if items[position] in _OPERATORS else None
         position += operator is not None
         if operator == "SLASH":
-            bottom, position = _run(items, position, tight) if tight else _factor(items, position, tight)
+            bottom, position = (
+                _run(items, position, tight) if tight else _factor(items, position, tight)
+            )
             result = node("div", result, bottom)
         else:
             factor, position = _factor(items, position, tight)

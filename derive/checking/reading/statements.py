@@ -341,7 +341,9 @@ def _is_label(run: _Run, first: list[Token]) -> bool:
         return False
     if first[0].kind == "NUMBER":
         return bool(re.search(r"\b(at|of|for|in|fit|mean|slope|intercept)$", words))
-    return first[0].kind == "NAME" and len(first[0].value.base) == 1 and bool(_OF_A_NAME.search(words))
+    return (
+        first[0].kind == "NAME" and len(first[0].value.base) == 1 and bool(_OF_A_NAME.search(words))
+    )
 
 
 def _is_cut_short(run: _Run, first: list[Token]) -> bool:
@@ -349,4 +351,6 @@ def _is_cut_short(run: _Run, first: list[Token]) -> bool:
     if words and first[0].kind in OPERATORS and len(first) > 1 and first[1].gap:
         return True
     has_names = any(token.kind in ("NAME", "FUNCTION") for token in first)
-    return bool((_OF_A_NAME if has_names and first[0].kind != "FUNCTION" else _OF_A_NUMBER).search(words))
+    return bool(
+        (_OF_A_NAME if has_names and first[0].kind != "FUNCTION" else _OF_A_NUMBER).search(words)
+    )

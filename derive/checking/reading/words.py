@@ -17,7 +17,7 @@ _IN_MATHS = _JOINS | ENDS_OPERAND | STARTS_OPERAND
 _NOTHING = Token("EDGE", "", 0)
 _SPOKEN = {"plus": "PLUS", "minus": "MINUS", "times": "TIMES", "x": "TIMES", "to": "TO"}
 _COUNTED = frozenset(
-    "group step part line row case model example level week day question treatment".split()
+    ["group", "step", "part", "line", "row", "case", "model", "example", "level", "week", "day", "question", "treatment"]
 )
 _LONGEST_BRACKET = 400
 
@@ -135,7 +135,9 @@ class Words:
         is_label = letter.isupper() and before.kind == "PROSE" and letter not in self.letters
         starts_phrase = after.gap > 0 and after.kind in ("WORD", "NAME", "NUMBER")
         if letter in "aAI" and before.kind not in ENDS_OPERAND:
-            return starts_phrase and (after.kind == "WORD" or letter != "a" or before.kind == "PROSE")
+            return starts_phrase and (
+                after.kind == "WORD" or letter != "a" or before.kind == "PROSE"
+            )
         return starts_phrase and is_label
 
     def _is_english(self, token: Token) -> bool:
@@ -243,10 +245,15 @@ class Words:
             return after.kind in _JOINS
         if before.kind in _JOINS or after.kind in _JOINS:
             return True
-        if before.kind in ("SUM", "END", "PREFIX") or (before.kind in ENDS_OPERAND and not token.gap):
+        if before.kind in ("SUM", "END", "PREFIX") or (
+            before.kind in ENDS_OPERAND and not token.gap
+        ):
             return word not in spelling.UNITS and (is_known or len(word) < 4)
         is_symbols = is_known or self._is_product(word)
-        is_enclosed = before.kind in ("OPEN", "BEGIN", "COMMA") and after.kind in ("COMMA", *CLOSERS)
+        is_enclosed = before.kind in ("OPEN", "BEGIN", "COMMA") and after.kind in (
+            "COMMA",
+            *CLOSERS,
+        )
         if is_enclosed:
             return is_symbols and (before.kind == "COMMA" or not self._follows_space())
         return after.kind in STARTS_OPERAND | {"PRIME"} and not after.gap and len(word) < 5
@@ -272,7 +279,9 @@ class Words:
         """The spelling under which a word was defined; a phrase answers to its last word too."""
         key = word.lower()
         if self.before.kind not in _IN_MATHS and self.ahead().kind in ("RELATION", "OPEN"):
-            word = self.names[key] = word if self.names.get(key, "").lower() != key else self.names[key]
+            word = self.names[key] = (
+                word if self.names.get(key, "").lower() != key else self.names[key]
+            )
             self.names[key.rpartition(" ")[2]] = word
             return word
         return self.names.get(key, word)
@@ -299,7 +308,9 @@ class Words:
         if token.value.sub or not contents or any(each.kind in OPERATORS for each in contents):
             return False
         last = contents[-1].value
-        label = last.base + "".join(last.sub) if isinstance(last, Name) else getattr(last, "text", "")
+        label = (
+            last.base + "".join(last.sub) if isinstance(last, Name) else getattr(last, "text", "")
+        )
         owner = contents[0].value.sub if len(contents) > 1 and contents[0].kind == "NAME" else ()
         self.done.append(token._replace(kind="NAME", value=Name("I", sub=(*owner, label))))
         self.position = end + 1

@@ -1,0 +1,131 @@
+"""Take earlier equations as given: solve them at each random point, then judge the step there."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+
+from derive.checking.judging.identities import Solution, Trial
+from derive.checking.judging.scope import Equation, Scope
+from derive.checking.judging.values import Undecidable, close, paired
+from derive.checking.judging.world import Bound, Stance, World
+from derive.checking.reading.syntax import INDEX_LETTERS, Expr, Name, is_op, names_in, operands
+
+Cells = dict[Name, Fraction]
+Residuals = Callable[[Cells], list[Fraction]]
+_SINGLES = 4
+_MOST_UNKNOWNS = 24
+_LARGEST_INDEX = 5
+_LIKELY_UNKNOWNS = "βbaαμx"
+
+
+def under_equations(
+    left: Expr, right: Expr, trial: Trial
+) -> Iterator[tuple[Trial, list[Equation]]]:
+    """The trial under each recent equation that shares a symbol with the step; then under all."""
+    scope, wanted = trial.scope, names_in(left) + names_in(right)
+    recent = list(reversed(scope.equations))
+    bases = {name.base for name in wanted}
+    related = [each for each in recent if bases & _bases(each) or trial.stance.expanded is None]
+    together: list[Equation] = []
+    for equation in related[:_SINGLES]:
+        solution = _solution([equation], scope, trial.stance, wanted)
+        if solution(0):
+            yield Trial(scope, trial.stance, solution), [equation]
+    for equation in recent if related and len(recent) > 1 else ():
+        is_allowed = not equation.astray or equation is recent[0]
+        if is_allowed and _solution([*together, equation], scope, trial.stance, wanted)(0):
+            together.append(equation)
+    if len(together) > 1:
+        yield Trial(scope, trial.stance, _solution(together, scope, trial.stance, wanted)), together
+
+
+def _bases(equation: Equation) -> set[str]:
+    return {name.base for side in equation[:2] for name in names_in(side)}
+
+
+def _solution(
+    equations: Sequence[Equation], scope: Scope, stance: Stance, wanted: list[Name]
+) -> Solution:
+    instances = [(each, bound) for each in equations for bound in _instances(each)]
+
+    @cache
+    def solve(seed: int) -> Cells | None:
+        def residuals(cells: Cells, world: World | None = None) -> list[Fraction]:
+            world = world or World(scope, stance, seed, cells)
+            values = ((world.evaluate(e.left, b), world.evaluate(e.right, b)) for e, b in instances)
+            return [
+                Fraction(0) if close(a, b) else a - b for pair in values for a, b in paired(*pair)
+            ]
+
+        try:
+            world = World(scope, stance, seed)
+            start = residuals({}, world)
+            drawn = world.drawn
+            order = sorted(drawn, key=lambda name: _preference(name, wanted))[:_MOST_UNKNOWNS]
+            cells = _linear_solution(start, {name: drawn[name] for name in order}, residuals)
+            return cells if cells is not None and not any(residuals(cells)) else None
+        except Undecidable:
+            scope.spend(0)
+            return None
+
+    return solve
+
+
+def _instances(equation: Equation) -> list[Bound]:
+    """An equation with a free index holds for each value of it."""
+    letters = {letter for side in equation[:2] for letter in _free_letters(side)}
+    if len(letters) != 1:
+        return [{}]
+    return [dict.fromkeys(letters, count) for count in range(1, _LARGEST_INDEX + 1)]
+
+
+def _free_letters(expr: Expr) -> set[str]:
+    if isinstance(expr, Name):
+        return set(expr.sub) & INDEX_LETTERS
+    parts = operands(expr)
+    letters = {letter for part in parts for letter in _free_letters(part)}
+    return letters - {name.base for name in names_in(parts[0])} if is_op(expr, "sum") else letters
+
+
+def _preference(name: Name, wanted: list[Name]) -> tuple[bool, bool, bool, int]:
+    """Solve for what the step is about, for estimates before data."""
+    is_data = bool(name.sub) and name.base in "xyXY"
+    rank = _LIKELY_UNKNOWNS.find(name.base)
+    return wanted[:1] != [name], is_data, name.accent != "hat", rank if rank >= 0 else 9
+
+
+def _linear_solution(start: list[Fraction], drawn: Cells, residuals: Residuals) -> Cells | None:
+    """Move the fewest symbols, among those that enter linearly, that bring all residuals to 0."""
+    if not any(start):  # true here by chance: it still holds its first unknown in place
+        return dict(list(drawn.items())[:1])
+    basis: list[tuple[int, list[Fraction], Cells]] = []
+    remaining, moves = start, Cells()
+    for name, value in drawn.items():
+        once, twice = (residuals({name: value + step}) for step in (1, 2))
+        column = [a - b for a, b in zip(once, start, strict=True)]
+        if not all(close(a + c, b) for a, b, c in zip(once, twice, column, strict=True)):
+            continue
+        recipe = {name: Fraction(1)}
+        for pivot, other, other_recipe in basis:
+            column, recipe = _reduced(column, recipe, pivot, other, other_recipe)
+        pivot_found = next(
+            (i for i, entry in enumerate(column) if not close(entry, Fraction(0))), None
+        )
+        if pivot_found is None:
+            continue
+        basis.append((pivot_found, column, recipe))
+        remaining, moves = _reduced(remaining, moves, *basis[-1])
+        if all(close(entry, Fraction(0)) for entry in remaining):
+            return {each: drawn[each] + move for each, move in moves.items()}
+    return None
+
+
+def _reduced(
+    column: list[Fraction], recipe: Cells, pivot: int, other: list[Fraction], other_recipe: Cells
+) -> tuple[list[Fraction], Cells]:
+    factor = column[pivot] / other[pivot]
+    names = recipe | other_recipe
+    return (
+        [a - factor * b for a, b in zip(column, other, strict=True)],
+        {name: recipe.get(name, 0) - factor * other_recipe.get(name, 0) for name in names},
+    )

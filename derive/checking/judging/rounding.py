@@ -1,0 +1,227 @@
+"""Agreement up to honest rounding, and up to the writer's earlier errors.
+
+A typed decimal is right when it rounds the true value or the value of the writer's own working.
+So each side is read in several ways: its names with true, rounded or mistaken values, and its
+numbers as typed or as what they stood for.
+"""
+
+from collections.abc import Iterator
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
+from typing import NamedTuple
+
+from derive.algebra.numbers import decimals
+from derive.checking.judging.identities import Trial
+from derive.checking.judging.numerals import half_unit, numerals, rounds_to, significant, stated
+from derive.checking.judging.profiles import Profiler
+from derive.checking.judging.scope import Source
+from derive.checking.judging.values import Exhausted, Undecidable, close
+from derive.checking.judging.world import Mode, Stance
+from derive.checking.reading.syntax import Expr, Number, is_op, names_in
+
+_MOST_EDITS = 81
+_MOST_VARIANTS = 40
+_MOST_LOOSE = 200
+# The effects of several roundings are added as if each were alone; this covers their products.
+_SECOND_ORDER = Fraction(101, 100)
+_TABLE_VALUES = {
+    Fraction(typed): Fraction(exact)
+    for typed, exact in [("1.96", "1.959963984540054"), ("1.645", "1.6448536269514722")]
+}
+
+
+class Agreement(Enum):
+    SOUND = "sound"
+    CARRIED = "carried"
+
+
+class _View(NamedTuple):
+    stance: Stance
+    edits: dict[Expr, Fraction]
+    astray: bool
+    profile: list[Fraction]
+
+
+class Comparison:
+    """Whether `right` restates `left`. After ≈ (`about`), a whole number may be rounded too.
+
+    `behind` holds the exact sizes of numbers that the working may use. `latitude` widens the
+    rounding, which serves to recognise a mistake, never to pass a line.
+    """
+
+    def __init__(
+        self,
+        left: Expr,
+        right: Expr,
+        trial: Trial,
+        about: bool = False,
+        behind: frozenset[Fraction] = frozenset(),
+    ) -> None:
+        self.left, self.right, self.trial, self.about = left, right, trial, about
+        self.behind = behind
+        self.profiler = Profiler(trial, (left, right), by_margin=is_op(right, "pm"))
+        self._slack: dict[tuple[int, bool], list[Fraction]] = {}
+
+    def agreement(self) -> Agreement | None:
+        best = None
+        for target in self._targets:
+            for view in self._claims:
+                astray = target.astray or view.astray
+                if not (astray and best) and self._fits(target.profile, view):
+                    if not astray:
+                        return Agreement.SOUND
+                    best = Agreement.CARRIED
+        return best
+
+    def fits(self, stance: Stance, latitude: int) -> bool:
+        """Whether the right side is what the left comes to under this stance."""
+        try:
+            target = self.profiler.profile(self.left, stance, {})
+        except Exhausted:
+            raise
+        except Undecidable:
+            return False
+        return any(self._fits(target, view, latitude) for view in self._claims)
+
+    def _fits(self, target: list[Fraction], view: _View, latitude: int = 1) -> bool:
+        if len(target) != len(view.profile):
+            return False
+        if all(map(close, target, view.profile)):
+            return True
+        is_long = any(decimals(each, self._most_places) is None for each in target)
+        room = self._room(view, is_long)
+        return all(
+            close(a, b) or abs(a - b) <= latitude * slack
+            for a, b, slack in zip(target, view.profile, room, strict=True)
+        )
+
+    # The ways to read each side
+
+    @cached_property
+    def _targets(self) -> list[_View]:
+        return list(self._views(self.left, self._own_sources(self.left)))
+
+    @cached_property
+    def _claims(self) -> list[_View]:
+        sources = self._own_sources(self.right)
+        for numeral in self._stated if not names_in(self.left) else ():
+            sources.pop(numeral, None)  # a result must follow from its own working
+        for numeral, values in self._rounded_from.items():
+            known = sources.setdefault(numeral, [])
+            known += [Source(each, False) for each in values if (each, False) not in known]
+        return list(self._views(self.right, sources))
+
+    def _own_sources(self, side: Expr) -> dict[Expr, list[Source]]:
+        sources = {}
+        for numeral, value in numerals(side):
+            found = list(self.trial.scope.sources.get(value, ()))
+            if value in _TABLE_VALUES:
+                found.append(Source(_TABLE_VALUES[value], False))
+            if found:
+                sources[numeral] = found
+        return sources
+
+    def _views(self, side: Expr, sources: dict[Expr, list[Source]]) -> Iterator[_View]:
+        for stance in self.profiler.stances(side)[: 3 * _MOST_VARIANTS]:
+            for choice in _choices(sources):
+                edits = {numeral: source.value for numeral, source in choice.items()}
+                try:
+                    profile = self.profiler.profile(side, stance, edits)
+                except Exhausted:
+                    raise
+                except Undecidable:
+                    continue
+                astray = stance.mode is Mode.OWN or any(each.corrects for each in choice.values())
+                yield _View(stance, edits, astray, profile)
+
+    # How far the right side's numbers may be from what they stand for
+
+    @cached_property
+    def _stated(self) -> list[Number]:
+        return stated(self.right)
+
+    @cached_property
+    def _decimals(self) -> list[Number]:
+        return [
+            each for each, _ in numerals(self.right) if isinstance(each, Number) and each.places
+        ]
+
+    @cached_property
+    def _most_places(self) -> int:
+        return max((each.places or 0 for each in self._decimals), default=0)
+
+    @cached_property
+    def _parts(self) -> set[Fraction]:
+        return self.profiler.parts(self.left)
+
+    @cached_property
+    def _rounded_from(self) -> dict[Expr, list[Fraction]]:
+        """The exact values that the decimals in the working are roundings of."""
+        found: dict[Expr, list[Fraction]] = {}
+        for number in self._decimals[:_MOST_LOOSE]:
+            if number not in self._stated:
+                pool = self._parts | self.behind if significant(number) > 2 else self._parts
+                values = sorted(v for v in pool if v != number.value and rounds_to(v, number))
+                if values:
+                    found[number] = values[:2]
+        return found
+
+    def _is_accounted_for(self, number: Number) -> bool:
+        scope, value = self.trial.scope, number.value
+        if value in self._parts or value in self.behind or value in scope.exact:
+            return True
+        return value in scope.sources or (number in self._rounded_from and significant(number) > 2)
+
+    def _room(self, view: _View, is_long: bool) -> list[Fraction]:
+        """A result may always be rounded. A number in the working may be too, unless we know what
+        it stands for or the whole comes out short and needed no rounding.
+        """
+        key = id(view), is_long
+        if key not in self._slack:
+            loose = [each for each in self._stated if each.places or self.about]
+            results = len(loose)
+            loose += [
+                each
+                for each in self._decimals
+                if each not in loose
+                and (each.truncated or (is_long and not self._is_accounted_for(each)))
+            ]
+            room = [Fraction(0)] * len(view.profile)
+            for position, number in enumerate(loose[:_MOST_LOOSE]):
+                if number not in view.edits:
+                    moved = self._moved(view, number)
+                    share = 1 if position < results else _SECOND_ORDER
+                    room = [slack + share * each for slack, each in zip(room, moved, strict=True)]
+            self._slack[key] = room
+        return self._slack[key]
+
+    def _moved(self, view: _View, number: Number) -> list[Fraction]:
+        edits = {**view.edits, number: number.value + half_unit(number)}
+        try:
+            profile = self.profiler.profile(self.right, view.stance, edits)
+        except Exhausted:
+            raise
+        except Undecidable:
+            profile = view.profile
+        return [abs(a - b) for a, b in zip(profile, view.profile, strict=True)]
+
+
+def _choices(sources: dict[Expr, list[Source]]) -> Iterator[dict[Expr, Source]]:
+    """Ways to put sources in place of numbers: none, all alike, and then mixtures."""
+    yield {}
+    if not sources:
+        return
+    alike: dict[tuple[Source, ...], list[Expr]] = {}
+    for numeral, options in sources.items():
+        alike.setdefault(tuple(options), []).append(numeral)
+    uniform = [[options[min(rank, len(options) - 1)] for options in alike] for rank in range(2)]
+    mixed = product(*([None, *options] for options in alike))
+    picks = dict.fromkeys([*map(tuple, uniform), *islice(mixed, 1, _MOST_EDITS)])
+    for pick in picks:
+        pairs = zip(alike.values(), pick, strict=True)
+        yield {numeral: source for listed, source in pairs if source for numeral in listed}
+    for listed in (listed for listed in alike.values() if 1 < len(listed) < 5):
+        for numeral in listed:  # equal numbers need not stand for the same thing
+            yield from ({numeral: source} for source in sources[numeral])

@@ -1,0 +1,66 @@
+"""Which named mistake gives the value that the writer got."""
+
+from collections.abc import Callable, Iterator
+
+from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage, quantities_in
+from derive.checking.judging.world import Mode
+from derive.checking.problems.glossary import Glossary, Slip
+from derive.checking.problems.meanings import Meaning
+from derive.checking.reading.syntax import Expr, Number, is_op, operands, terms, walk
+from derive.models import mistakes
+
+_MOST_STEPS = 400
+
+
+def diagnose(
+    glossary: Glossary, meanings: list[Meaning], side: Expr, gives: Callable[[int, Slip], bool]
+) -> list[Mistake]:
+    """The mistakes that fit, the one that the working shows first.
+
+    `gives` says whether a meaning, by its position, comes to the writer's value under a slip.
+    """
+    found: dict[str, tuple[float, Mistake]] = {}
+    for variant, meaning in enumerate(meanings):
+        for slip in _slips(glossary, meaning):
+            if slip.mistake.id not in found and _matters(slip, meaning) and gives(variant, slip):
+                found[slip.mistake.id] = _shown(slip, side), slip.mistake
+    return [mistake for _, mistake in sorted(found.values(), key=lambda each: -each[0])]
+
+
+def _slips(glossary: Glossary, meaning: Meaning) -> Iterator[Slip]:
+    """Each mistake at each step, nearest the result first; then each wherever it can be."""
+    own = glossary.pins[Mode.OWN]
+    pins = {
+        quantity: value for quantity, value in own.items() if quantity not in meaning.quantities
+    }
+    steps = lineage(meaning.quantities)[::-1][:_MOST_STEPS]
+    places: dict[Mistake, list[Quantity]] = {}
+    for quantity in steps:
+        for mistake in quantity.mistakes:
+            places.setdefault(mistake, []).append(quantity)
+    for held in [pins, {}] if pins else [pins]:
+        for mistake, quantities in places.items():
+            for quantity in quantities:
+                yield Slip(mistake, quantity, held)
+            if len(quantities) > 1:
+                yield Slip(mistake, None, held)
+
+
+def _matters(slip: Slip, meaning: Meaning) -> bool:
+    with_slip = Evaluation(slip.pins, slip.mistake, slip.at and [slip.at])
+    try:
+        return any(with_slip(each) != Evaluation(slip.pins)(each) for each in meaning.quantities)
+    except ArithmeticError:
+        return False
+
+
+def _shown(slip: Slip, side: Expr) -> float:
+    """How much of the mistaken formula can be seen in the working."""
+    if slip.mistake.id == mistakes.SUBTRACTED_ENDPOINTS.id:
+        return 2 if is_op(side, "list") and all(len(terms(e)) == 2 for e in operands(side)) else -1
+    if slip.at is None:
+        return 0
+    typed = [each.value for each in walk(side) if isinstance(each, Number)]
+    used = [abs(each.value) for each in quantities_in(slip.at.mistakes[slip.mistake])]
+    seen = sum(any(abs(value - each) <= value / 100 for each in typed) for value in used)
+    return seen / len(used) if used else 0

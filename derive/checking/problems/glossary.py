@@ -1,0 +1,259 @@
+"""A problem's values for the names on a page, and the values that the writer has given them."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage
+from derive.checking.judging.scope import X
+from derive.checking.judging.values import Matrix, Random, Undecidable, Value, close, scalar
+from derive.checking.judging.world import Mode, World
+from derive.checking.problems.meanings import Meaning, Meanings, indicator
+from derive.checking.problems.observations import Columns, observations
+from derive.checking.problems.uncertainty import Uncertainty
+from derive.checking.reading.syntax import (
+    INDEX_LETTERS,
+    Expr,
+    Name,
+    Number,
+    is_op,
+    operands,
+    rewritten,
+)
+from derive.models.analysis import Analysis
+from derive.models.estimates import Combination
+from derive.models.problem import Problem
+
+_ALL_GROUPS = re.compile(r"pool|common|both|total|overall|summ|all |togeth|combin", re.IGNORECASE)
+_ERROR_SPREADS = {Name("s", sub=sub) for sub in [(), ("e",), ("p",)]} | {Name("σ", "hat")}
+_MEANS_OF_NAMES = {"common slope": Name("b"), "pooled slope": Name("b")}
+
+
+class Slip(NamedTuple):
+    """A mistake made at one quantity or, with no `at`, wherever it can be."""
+
+    mistake: Mistake
+    at: Quantity | None
+    pins: Mapping[Quantity, Fraction]
+
+
+class Glossary:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.meanings = Meanings(Analysis(problem))
+        self.labels = frozenset(self.meanings.groups)
+        self.pins: dict[Mode, dict[Quantity, Fraction]] = {Mode.ROUNDED: {}, Mode.OWN: {}}
+        self.places = list(problem.at)
+        self.variables = frozenset({X, *map(indicator, problem.tags)})
+        self._mentioned: list[int] = []
+
+    @cached_property
+    def _uncertainty(self) -> Uncertainty | None:
+        return Uncertainty(self.meanings) if self.meanings.analysis.inference else None
+
+    @cached_property
+    def _data(self) -> list[Columns]:
+        return observations(self.problem)
+
+    # Reading
+
+    def attend(self, words: str, has_sums: bool) -> None:
+        """Note which group the words before a statement are about."""
+        words = re.sub(r"\$[^$]*\$", " ", words)
+        said = re.findall(r"[Gg]roup +(\w+)|\b([^\W\d]\w*)\b(?<!\bA(?= [a-z]{3}))", words)
+        groups = self.meanings.groups
+        mentioned = {groups[a or b] for a, b in said if (a or b) in groups}
+        if mentioned or _ALL_GROUPS.search(words):
+            self._mentioned = sorted(mentioned)
+        self.meanings.focus = range(self.problem.size) if has_sums else self._mentioned
+
+    def canonical(self, expr: Expr) -> Expr:
+        """The formula with one spelling for the predictor, each indicator, and s²."""
+        return rewritten(expr, self._respelled)
+
+    def _respelled(self, expr: Expr) -> Expr | None:
+        if is_op(expr, "pow"):
+            base, exponent = operands(expr)
+            is_square = isinstance(exponent, Number) and exponent.value == 2
+            return Name("MSE") if is_square and base in _ERROR_SPREADS else None
+        if not isinstance(expr, Name):
+            return None
+        if expr.base.lower() in _MEANS_OF_NAMES:
+            return _MEANS_OF_NAMES[expr.base.lower()]
+        groups, tags, label = self.meanings.groups, self.problem.tags, "".join(expr.sub)
+        if expr == Name(self.problem.words.x or "x"):
+            return X
+        if expr.base == "I" and label.isdecimal() and label not in groups:
+            label = tags[int(label) - 1] if 0 < int(label) <= len(tags) else label
+        if expr.base in ("I", "G") and label in groups and not expr.accent:
+            return indicator(tags[groups[label]])
+        if expr == Name("G") and len(tags) == 2:
+            return indicator(tags[1])
+        return None
+
+    def as_line(self, expr: Expr) -> Expr:
+        """In a fitted equation, any letter for the predictor or an indicator will do."""
+        groups, tags = self.meanings.groups, self.problem.tags
+
+        def respelled(name: Expr) -> Expr | None:
+            if not isinstance(name, Name) or name.accent:
+                return None
+            label = "".join(name.sub) or name.base
+            if name.base in ("D", "d", "Z", "z", "g", "I", label):
+                if label in groups:
+                    return indicator(tags[groups[label]])
+                if (
+                    not name.sub
+                    and len(name.base) == 1
+                    and name.base in "DdZzgI"
+                    and len(tags) == 2
+                ):
+                    return indicator(tags[1])
+            return X if name == Name("X") else None
+
+        return rewritten(expr, respelled)
+
+    # Values
+
+    def value(
+        self, name: Name, written: Name, arguments: tuple[Value, ...] | None, world: World
+    ) -> Value:
+        """None for a name that the problem does not know."""
+        if name.base in ("x", "y", "X", "Y") and not name.accent and not name.mark and name.sub:
+            if (datum := self._datum(name, written, world)) is not None:
+                return datum
+        name = self._with_group(name, written, world)
+        is_line = name.base == "Δ" or (name.base in ("y", "Y", "μ") and name.accent == "hat")
+        if arguments is not None and not (is_line and len(arguments) == 1):
+            return None
+
+        def places() -> list[Fraction]:
+            if arguments:
+                return [scalar(arguments[0])]
+            return [_setting(X, world), *self.places]
+
+        meanings = self.meanings.of(name, places)
+        if is_line and name.base != "Δ" and not name.sub and self.problem.size > 1:
+            whole = self.meanings.equation(
+                lambda each: places()[0] if each == X else _setting(each, world)
+            )
+            tags = self.problem.tags
+            own = [self.meanings.of(name._replace(sub=(tag,)), places) for tag in tags]
+            meanings = [whole, *(each for listed in own for each in listed)]
+        if meanings:
+            return self._chosen(meanings, world)
+        is_taken = name in world.scope.values or world.scope.formula_for(name)
+        if not is_taken and len(name.base) == 1 and (spare := self.meanings.spare(name)):
+            value = self._chosen(spare, world)
+            world.named = None
+            return value
+        return None
+
+    def _with_group(self, name: Name, written: Name, world: World) -> Name:
+        """In a sum over groups, a_g is each group's intercept in turn."""
+        if not name.sub or written.sub[-1:] not in [("g",), ("h",), ("j",), ("k",)]:
+            return name
+        if name.base == "β" or not name.sub[-1].isdecimal() or not self.problem.tags:
+            return name._replace(sub=written.sub)
+        world.sizes[written] = Fraction(name.sub[-1])
+        tag = self.problem.tags[(int(name.sub[-1]) - 1) % self.problem.size]
+        return name._replace(sub=(*name.sub[:-1], tag))
+
+    def _datum(self, name: Name, written: Name, world: World) -> Fraction | None:
+        letters = [part in INDEX_LETTERS for part in written.sub]
+        if not any(letters) or len(letters) > 2 or not self._data or world.in_moment:
+            return None
+        if not world.is_summing:
+            return None
+        columns = [group[name.base.lower()] for group in self._data]
+        position = 0 if written.sub in [("i", "g"), ("i", "h")] or letters == [True, False] else -1
+        row, label = name.sub[position], name.sub[-1 - position]
+        if len(letters) == 1:
+            column = world.choose([[each for group in columns for each in group], *columns])
+        elif all(letters) and label.isdecimal():
+            column = columns[(int(label) - 1) % len(columns)]
+        elif label in self.meanings.groups:
+            column = columns[self.meanings.groups[label]]
+        else:
+            return None
+        if not row.isdecimal() or not 0 < int(row) <= len(column):
+            raise Undecidable("the sum runs past the problem's data")
+        world.reads_data = True
+        datum: Fraction = column[int(row) - 1]
+        return datum
+
+    def _chosen(self, meanings: list[Meaning], world: World) -> Value:
+        meaning: Meaning = world.choose(meanings)
+        if world.in_moment and meaning.row is not None:
+            weights = meaning.row.weights
+            return Random({(Name("β", sub=(str(at), "fit")),): w for at, w in weights.items()})
+        if world.in_moment and meaning.quantities[0].symbol.startswith((r"\bar y", r"\hat b")):
+            return None
+        world.is_personal = True
+        slip, pins = world.stance.slip, self.pins.get(world.stance.mode)
+        if slip:
+            evaluation = Evaluation(slip.pins, slip.mistake, slip.at and [slip.at])
+            values = [evaluation(each) for each in meaning.quantities]
+        else:
+            values = [Evaluation(pins)(q) if pins else q.value for q in meaning.quantities]
+        value = values[0] if len(values) == 1 else Matrix([values])
+        world.named = value, meanings
+        return value
+
+    def uncertainty(self, op: str, values: list[Value], world: World) -> Value:
+        """None unless the values are combinations of the problem's estimates."""
+        if op in ("E", "Corr") or not 0 < len(values) <= 1 + (op == "Cov") or not self._uncertainty:
+            return None
+        rows, shift = [], Fraction(0)
+        for value in values:
+            if not isinstance(value, Random) or not value.is_linear:
+                return None
+            weights = {each[0].sub: w for each, w in value.weights.items() if each}
+            if not weights or any(sub[1:] != ("fit",) for sub in weights):
+                return None
+            rows.append(Combination({int(sub[0]): weight for sub, weight in weights.items()}))
+            shift = value.weights.get((), Fraction(0))
+        meanings = self._uncertainty.of(op, rows)
+        was_in_moment, world.in_moment = world.in_moment, False
+        result = self._chosen(meanings, world) if meanings else None
+        world.in_moment = was_in_moment
+        return result + shift if isinstance(result, Matrix) else result
+
+    def meanings_of(self, head: Expr, world: World) -> list[Meaning]:
+        """What a side means, if it is one of the problem's names and nothing more."""
+        name = operands(head)[0] if is_op(head, "call") else head
+        if isinstance(name, Name):
+            if name in world.scope.values or world.scope.formula_for(name):
+                return []
+        elif not is_op(head, "Var", "Cov", "SE", "CI", "PI"):
+            return []
+        try:
+            value = world.evaluate(head)
+        except Undecidable:
+            return []
+        is_named = world.named and (isinstance(value, Matrix) or world.named[0] is value)
+        return world.named[1] if world.named and is_named else []
+
+    # The writer's values
+
+    def pin(self, quantity: Quantity, value: Fraction, astray: bool) -> None:
+        for mode, pins in self.pins.items():
+            if not astray or mode is Mode.OWN:
+                pins[quantity] = quantity.value if close(value, quantity.value) else value
+        if isinstance(quantity.formula, Quantity):  # one thing under two names
+            self.pin(quantity.formula, value, astray)
+
+    def values_behind(self, meanings: list[Meaning]) -> set[Fraction]:
+        """The sizes of all the numbers on the way to these quantities."""
+        quantities = [each for meaning in meanings for each in meaning.quantities]
+        return {abs(each.value) for each in lineage(quantities)}
+
+
+def _setting(name: Name, world: World) -> Fraction:
+    was_in_moment, world.in_moment = world.in_moment, False
+    try:
+        return scalar(world.value(name))
+    finally:
+        world.in_moment = was_in_moment
