@@ -78,6 +78,8 @@ def latex(expr: Expr, text_of: Callable[[Symbol], str] = lambda leaf: leaf.symbo
         return exactly(expr.value)
     assert isinstance(expr, Operation)
     operands = expr.operands
+    if expr.operator == "div":
+        return rf"\frac{{{_storey(operands[0], text_of)}}}{{{_storey(operands[1], text_of)}}}"
     texts = [latex(operand, text_of) for operand in operands]
     match expr.operator:
         case "add":
@@ -101,7 +103,6 @@ def latex(expr: Expr, text_of: Callable[[Symbol], str] = lambda leaf: leaf.symbo
 
 
 _NOTATIONS = {
-    "div": r"\frac{%s}{%s}",
     "sqrt": r"\sqrt{%s}",
     "abs": r"\left|%s\right|",
     "binomial": r"\binom{%s}{%s}",
@@ -116,6 +117,14 @@ def _is(expr: Expr, operator: str) -> bool:
 def _is_loose(expr: Expr, text: str) -> bool:
     """Whether it needs brackets after a sign or beside a factor."""
     return text[0] == "-" or _is(expr, "add")
+
+
+def _storey(expr: Expr, text_of: Callable[[Symbol], str]) -> str:
+    """A fraction that is the whole top or bottom of another is set with a slash, to stay legible."""
+    if not isinstance(expr, Operation) or expr.operator != "div":
+        return latex(expr, text_of)
+    texts = [(type(each) is Operation, latex(each, text_of)) for each in expr.operands]
+    return "/".join(brackets(t) if is_compound or t[0] == "-" else t for is_compound, t in texts)
 
 
 def _later_term(term: Expr, text: str) -> str:

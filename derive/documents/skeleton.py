@@ -154,6 +154,8 @@ def _filled(pieces: Sequence[str | int | Callable[[Slots], Inline]], slots: Slot
                 content[-1] = last + (inline.lstrip(" ") if last.endswith(" ") else inline)
             elif inline != "":
                 content.append(inline)
+    if content and isinstance(first := content[0], str) and first.startswith(" "):
+        content[:1] = filter(None, [first.lstrip(" ")])
     return content
 
 
@@ -175,8 +177,6 @@ def _paragraph(node: SyntaxTreeNode) -> _FillBlocks:
     if not pieces or not isinstance(first := pieces[0], int):
         return lambda slots: [tree.Paragraph(_filled(pieces, slots))]
     rest = pieces[1:]
-    if rest and isinstance(rest[0], str):
-        rest[0] = rest[0].lstrip()
 
     def fill(slots: Slots) -> list[Block]:
         value = slots.values[first]

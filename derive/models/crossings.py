@@ -67,10 +67,11 @@ def _scanned(inference: Inference, group: int, minus: int) -> FiellerSet:
         return centre.value + Fraction(scale * tan(angle))
 
     def excess(angle: float) -> float:
+        """Positive where the interval excludes zero."""
         value = Evaluation({centre: x_at(angle)})
-        return float(
-            abs(value(inferred.estimate)) / value(inferred.se) - value(inferred.interval.critical)
-        )
+        statistic = float(value(inferred.estimate) / value(inferred.se))
+        p = inference.adjusted_p(statistic, float(value(inferred.df)) if inferred.df else None)
+        return float(1 - inference.problem.level) - p
 
     limit = pi / 2 - 1e-9
     angles = [limit * (2 * i / _SCAN_POINTS - 1) for i in range(_SCAN_POINTS + 1)]

@@ -217,11 +217,15 @@ class Inference:
 
     def pair_p_value(self, inferred: Inferred) -> float | None:
         """The p-value of a difference, adjusted as its interval is."""
-        if self.adjustment == "tukey" and inferred.statistic is not None:
-            df = float(inferred.df) if inferred.df else None
-            return range_tail(abs(inferred.statistic) * float_root(2), self.fit.size, df)
-        p = self.p_value(inferred)
-        return min(1, p * self.comparisons) if p and self.adjustment == "bonferroni" else p
+        if inferred.statistic is None:
+            return None
+        return self.adjusted_p(inferred.statistic, float(inferred.df) if inferred.df else None)
+
+    def adjusted_p(self, statistic: float, df: float | None) -> float:
+        if self.adjustment == "tukey":
+            return range_tail(abs(statistic) * float_root(2), self.fit.size, df)
+        times = self.comparisons if self.adjustment == "bonferroni" else 1
+        return min(1.0, times * t_two_sided(statistic, df))
 
 
 def _standard_error(

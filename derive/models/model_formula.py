@@ -4,7 +4,7 @@ import re
 
 from derive.errors import InputError
 
-_NAME = r"\s*(`[^`]+`|(?![\d.]+\s*(?:$|[~+*:]))[^~+*:^()/|`-]+?)\s*"
+_NAME = r"\s*(`[^`]+`|(?![\s\d.]+(?:$|[~+*:]))[^~+*:^()/|`-]+?)\s*"
 _SUPPORTED = '"y ~ x", "y ~ group", "y ~ x + group" and "y ~ x * group"'
 
 

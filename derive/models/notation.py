@@ -40,7 +40,8 @@ class Notation:
         return subscript("S", letters, *self.tags[group : group + 1])
 
     def indicator(self, group: int) -> str:
-        return f"I({self.tags[group]})"
+        tag = self.tags[group]
+        return f"I(G = {tag})" if tag.isdigit() else f"I({tag})"
 
     def pair(self, name: str, group: int, minus: int) -> str:
         return subscript(name, self.tags[group], self.tags[minus], joint="-")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from derive.calculation.compounds import Result
 from derive.calculation.style import Style
 from derive.documents.parts import plain
 from derive.documents.prose import render
@@ -68,6 +69,7 @@ def lesson(
         "worked_groups": range(min(fit.size, _MOST_WORKED)),
         "worked_pairs": pairs[:_MOST_WORKED],
         "fieller_set": partial(fieller_set, analysis.inference) if analysis.inference else None,
+        "unseen": partial(_unseen, set()),
         "plots": plots_of(analysis),
         "figure": partial(_figure, analysis),
         "transforms": [transforms.transform(analysis, each, style) for each in recodings],
@@ -78,6 +80,13 @@ def lesson(
     for section in sections:
         blocks += render(f"lesson/{section}.md", context, folders=folders, style=style)
     return Document(problem.words.title or _TITLES[problem.model], blocks, "Worked solution")
+
+
+def _unseen(seen: set[Result], steps: Sequence[Result]) -> list[Result]:
+    """The steps that the lesson has not worked yet."""
+    new = [step for step in steps if step not in seen]
+    seen.update(new)
+    return new
 
 
 def _figure(analysis: Analysis, name: str) -> Opening:

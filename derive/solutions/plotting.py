@@ -44,7 +44,7 @@ def _level(analysis: Analysis) -> str:
 
 
 def _label(analysis: Analysis, group: int) -> str:
-    return Wording(analysis.problem).described(group) if analysis.problem.groups else "Fitted line"
+    return Wording(analysis.problem).legend(group) if analysis.problem.groups else "Fitted line"
 
 
 def _data(analysis: Analysis, group: int) -> tuple[list[float], list[float]]:
@@ -95,7 +95,7 @@ def _panel(
     found = fieller_set(inference, *pair) if marks and is_sloped and inference else None
     unit = analysis.problem.words.y_unit
     return plots.DifferencePanel(
-        f"{say.label(pair[0])} minus {say.label(pair[1])}" + (f" ({unit})" if unit else ""),
+        say.order(*pair) + (f" ({unit})" if unit else ""),
         xs,
         ys,
         pointwise=(edges[0], edges[1]) if edges else None,

@@ -64,6 +64,14 @@ class Wording:
             return label
         return f"group {label}" if self._is_code(group) else f"the {label} group"
 
+    def legend(self, group: int) -> str:
+        described = self.described(group)
+        return (
+            f"Group {described}"
+            if self._is_code(group) and described == self.label(group)
+            else described
+        )
+
     def order(self, group: int, minus: int) -> str:
         first, second = (
             self.group(g) if self._is_code(g) else self.label(g) for g in (group, minus)

@@ -1,6 +1,7 @@
 """Building a class's sheets, solutions and keys into a folder."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -106,10 +107,11 @@ def build(
     with folder.staging() as stage:
         job = _Job(spec, to, stage, fragment)
         shares = []
-        for share in workers.in_parallel(job, seats, _workers(job, seats)):
-            shares.append(share)
-            if progress:
-                progress(len(shares), len(seats))
+        with closing(workers.in_parallel(job, seats, _workers(job, seats))) as outcomes:
+            for share in outcomes:
+                shares.append(share)
+                if progress:
+                    progress(len(shares), len(seats))
         key = Key(FORMAT_VERSION, spec.title, spec.course, spec.seed, [s.variant for s in shares])
         digests = {name: value for share in shares for name, value in share.digests.items()}
         notices = list(dict.fromkeys(flaw for share in shares for flaw in share.flaws))

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import Any, TypeVar, cast
 
@@ -26,21 +26,24 @@ def can_fork() -> bool:
 
 def in_parallel(
     job: Callable[[Item], Outcome], items: Sequence[Item], workers: int
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, None]:
     """The outcomes, in the order of the items."""
     if workers <= 1:
         yield from map(job, items)
         return
-    executor = _executor(job, workers)
+    forks = can_fork()
+    executor = _forked(job, workers) if forks else _started_afresh(job, workers)
     try:
         yield from executor.map(_run, items, chunksize=max(1, min(8, len(items) // (8 * workers))))
-    finally:
-        executor.shutdown()
+    finally:  # after a failure or Ctrl-C, what has not started is dropped
+        executor.shutdown(**{"cancel_futures" if forks else "kill_workers": True})
 
 
-def _executor(job: Callable[[Any], Any], workers: int) -> Executor:
-    if can_fork():
-        return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start, (job,))
+def _forked(job: Callable[[Any], Any], workers: int) -> Executor:
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start, (job,))
+
+
+def _started_afresh(job: Callable[[Any], Any], workers: int) -> Executor:
     import cloudpickle
     import loky  # unlike spawn, it does not run the user's script again in each worker
 

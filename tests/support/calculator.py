@@ -37,8 +37,8 @@ class Calculator:
 
     def product(self):
         value = self.power()
-        while self.tokens and self.tokens[0] in ("(", "x", r"\sqrt"):
-            value *= self.power()
+        while self.tokens and self.tokens[0] in ("(", "x", r"\sqrt", "/"):
+            value = value / self.power() if self.take("/") else value * self.power()
         return value
 
     def power(self):
