@@ -1,12 +1,13 @@
 """How much of a page text, tables and blocks will take, estimated in ems."""
 
+from math import inf
 from typing import assert_never
 
 from derive.documents import tree
 from derive.documents.maths.widths import maths_width, text_width
 from derive.documents.parts import word_parts
 
-_COLUMN_GAP = 1.2
+_COLUMN_GAP, _NARROWEST_WRAPPED = 1.2, 11
 # Slightly smaller type reads better than wrapped cells.
 _SMALLEST_UNWRAPPED = 0.85
 _LINE, _TALL_LINE, _BETWEEN_BLOCKS = 1.5, 3.0, 1.5
@@ -41,7 +42,8 @@ def fit_columns(table: tree.Table, room: float) -> tuple[list[float | None], flo
     if _SMALLEST_UNWRAPPED * (sum(wanted) + gaps) <= room:
         return wrapped, sum(wanted) + gaps
     least = [
-        min(max(map(_longest_word, it)), most) for it, most in zip(columns, wanted, strict=True)
+        min(max(_NARROWEST_WRAPPED, *map(_longest_word, it)), most)
+        for it, most in zip(columns, wanted, strict=True)
     ]
     slack = max(0.0, room - gaps - sum(least))
     by_need = sorted(range(len(columns)), key=lambda index: wanted[index] - least[index])
@@ -92,9 +94,7 @@ def _height(block: tree.Block, room: float) -> float:
                 _maths_height(str(row), room) + _LINE * bool(row.reason) for row in block.rows
             )
         case tree.Table():
-            rooms = [ems or room for ems in fit_columns(block, room)[0]]
-            rows = (block.header, *block.rows)
-            return sum(max(map(_text_height, row, rooms), default=0) + 0.2 for row in rows)
+            return _LINE * 2 + sum(row_heights(block, room))
         case tree.Items():
             return sum(height(item, room - 2) for item in block.items)
         case tree.Note() | tree.Together():
@@ -104,6 +104,12 @@ def _height(block: tree.Block, room: float) -> float:
         case tree.Figure():
             return block.width * room + _text_height(block.caption, room)  # as if square
     assert_never(block)
+
+
+def row_heights(table: tree.Table, room: float) -> list[float]:
+    # Narrow columns waste more at the ends of their lines.
+    rooms = [0.8 * ems if ems else inf for ems in fit_columns(table, room)[0]]
+    return [max(map(_text_height, row, rooms), default=0) + 0.2 for row in table.rows]
 
 
 def _text_height(content: tree.Inlines, room: float) -> float:

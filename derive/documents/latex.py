@@ -2,13 +2,15 @@
 
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import assert_never
 
 from derive.documents import tree
-from derive.documents.fitting import PAGE_HEIGHT, fit_columns, height, leads_into
+from derive.documents.fitting import PAGE_HEIGHT, fit_columns, height, leads_into, row_heights
 from derive.documents.latex_text import declarations, escape, foreign_letters
 from derive.documents.maths.aligned import Aligner
 from derive.documents.maths.breaking import Breaker, Group
@@ -26,7 +28,7 @@ _PAGE, _BOOK = 39, 31
 _INDENT = 3
 _SECTIONS = ("section", "subsection", "subsubsection")
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
-_LONGEST_UNBROKEN_TABLE = 14
+_LONGEST_UNBROKEN_TABLE, _TALLEST_PART = 14, 30
 # The space between a factor and a name such as Cov, which LaTeX would otherwise close up.
 _FUNCTION = re.compile(r" (?=\\mathrm\{\w\w+\}\()(?<=[\w})] )(?<![a-z][a-z] )")
 _SHRINK = r"\deriveshrink{\linewidth}"
@@ -125,17 +127,20 @@ class _Latex:
         rows = [_row(row) for row in table.rows]
         if table.totals and rows:
             rows[-1] = "\\midrule\n" + rows[-1]
-        longest = _LONGEST_UNBROKEN_TABLE
-        if (len(rows) > longest or any(wrapped)) and width <= self.room:
+        if (len(rows) > _LONGEST_UNBROKEN_TABLE or any(wrapped)) and width <= self.room:
             body = "\n".join([*head, "\\endhead", *rows, "\\bottomrule"])
             return _environment("longtable", body, f"{{{columns}}}")
         # Only a box can be shrunk, so a long table that is also wide is set in parts.
-        parts = []
-        for start in range(0, max(len(rows), 1), longest):
-            body = "\n".join([*head, *rows[start : start + longest], "\\bottomrule"])
-            tabular = _environment("tabular", body, f"{{{columns}}}")
-            parts.append(f"{_SHRINK}{{%\n{tabular}}}" if width > self.room else tabular)
-        return _environment("center", "\n\n\\medskip\n".join(parts))
+        parts: defaultdict[float, list[str]] = defaultdict(list, {0: []})
+        for row, depth in zip(rows, accumulate(row_heights(table, self.room)), strict=True):
+            parts[depth // _TALLEST_PART].append(row)
+        tabulars = [
+            _environment("tabular", "\n".join([*head, *part, "\\bottomrule"]), f"{{{columns}}}")
+            for part in parts.values()
+        ]
+        if width > self.room:
+            tabulars = [f"{_SHRINK}{{%\n{tabular}}}" for tabular in tabulars]
+        return _environment("center", "\n\n\\medskip\n".join(tabulars))
 
     def _figure(self, figure: tree.Figure) -> str:
         name = self.assets.add(figure)

@@ -12,7 +12,7 @@ from typing import assert_never
 
 from derive.algebra.latex import Equation
 from derive.documents import tree
-from derive.documents.fitting import PAGE_HEIGHT, fit_columns, height, leads_into
+from derive.documents.fitting import PAGE_HEIGHT, fit_columns, height, leads_into, row_heights
 from derive.documents.maths import unicode
 from derive.documents.maths.aligned import is_beside
 from derive.documents.maths.breaking import Breaker, Group, Line
@@ -124,9 +124,11 @@ class _Typst:
         columns = _array(f"{ems:.1f}em" if ems else "auto" for ems in wrapped)
         sides = _array(_SIDES[side] for side in table.align)
         rows = _array(_contents(row) for row in table.rows)
+        has_tall_row = any(wrapped) and max(row_heights(table, self.room), default=0) > PAGE_HEIGHT
         settings = (
             f"totals: {_flag(table.totals)}, size: {self.room / max(width, self.room):.3f}em, "
-            f"long: {_flag(len(table.rows) > _LONGEST_UNBROKEN_TABLE or any(wrapped))}"
+            f"long: {_flag(len(table.rows) > _LONGEST_UNBROKEN_TABLE or any(wrapped))}, "
+            f"tall: {_flag(has_tall_row)}"
         )
         return f"#data({columns}, {sides}, {_contents(table.header)}, {rows}, {settings})"
 

@@ -85,7 +85,8 @@
   scale(calc.min(1, space.width / natural) * 100%, reflow: true, box(width: natural + 1pt, body))
 }))
 
-#let data(columns, sides, header, rows, totals: false, size: 1em, long: false) = {
+#let data(columns, sides, header, rows, totals: false, size: 1em, long: false, tall: false) = {
+  set table.cell(breakable: tall)
   set text(size: size)
   let last = if totals and rows.len() > 0 { (table.hline(stroke: 0.4pt), ..rows.pop()) } else { () }
   let head = if header != () { (table.header(..header), table.hline(stroke: 0.4pt)) } else { () }

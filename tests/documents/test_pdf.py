@@ -70,6 +70,12 @@ def test_a_long_table_repeats_its_header():
     assert all("Header" in page for page in pages)
 
 
+def test_a_cell_taller_than_a_page_runs_on():
+    table = Table([["a"], ["b"]], [[["word " * 700 + "last"], ["x " * 60]]], "ll")
+    pages = texts(write(Document("T", [table]), "pdf").content)
+    assert "last" in pages[-1] and "last" not in pages[0]
+
+
 def test_a_key_set_in_sections_has_each_row_once_and_numbers_its_pages(monkeypatch):
     monkeypatch.setattr("derive.documents.pdf._MOST_CELLS", 50)
     table = Table([["Header"]], [[[f"row{n}"]] for n in range(60)], "r")

@@ -129,6 +129,7 @@ def oversized():
         Table([["Column"]] * 14, [[[Math("-773463.378")]] * 14] * 20, "r" * 14),
         Table([["Row"], ["y"]], [[[str(n)], [Math(f"{n}.5")]] for n in range(90)], "rr", True),
         Table([["Part"], ["Answer"], ["Why"]], [[["a"], sentence, sentence]] * 3, "lll"),
+        Table([["x"]] * 7, [[sentence, *[[Math("-773463.378")]] * 6]] * 12, "lrrrrrr"),
         Note([Items([[Equations(working())]])]),
         Listing("word " * 50),
         Together([Heading(1, ["Too long to keep together"]), *[Paragraph(sentence)] * 30]),
