@@ -120,7 +120,7 @@ def _is_loose(expr: Expr, text: str) -> bool:
 
 
 def _storey(expr: Expr, text_of: Callable[[Symbol], str]) -> str:
-    """A fraction that is the whole top or bottom of another is set with a slash, to stay legible."""
+    """A fraction that is the whole top or bottom of another takes a slash, to stay legible."""
     if not isinstance(expr, Operation) or expr.operator != "div":
         return latex(expr, text_of)
     texts = [(type(each) is Operation, latex(each, text_of)) for each in expr.operands]

@@ -70,7 +70,8 @@ def quantities_in(formula: Expr) -> tuple[Quantity, ...]:
 
 
 def true_value(leaf: Symbol) -> Fraction:
-    return leaf.value  # type: ignore[attr-defined,no-any-return]
+    quantity: Quantity = leaf  # type: ignore[assignment]
+    return quantity.value
 
 
 def given(symbol: str, value: Fraction | float | str, mistakes: Mistakes | None = None) -> Quantity:

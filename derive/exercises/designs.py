@@ -11,6 +11,7 @@ from derive.algebra.matrices import Rows
 from derive.errors import InputError
 from derive.exercises.draw import Draw
 from derive.exercises.kind import Option
+from derive.models.groups import group_named
 from derive.models.problem import (
     FittedModel,
     Observations,
@@ -22,6 +23,11 @@ from derive.models.problem import (
 from derive.models.sources import block_diagonal
 
 SIZES = Option((), "rows in each group, as one number or a list; set by difficulty", within=(3, 30))
+GROUP = Option("", "the label of the group to ask about; any one by default")
+
+
+def chosen_group(draw: Draw, problem: Problem, label: str) -> int:
+    return group_named(label, problem.groups, "group") if label else draw.whole(0, problem.size - 1)
 
 
 def groups_option(default: int, least: int = 2) -> Option:
@@ -42,13 +48,14 @@ def in_setting(draw: Draw, source: Source, groups: int, model: str) -> Problem:
 
 def grain_for(size: Fraction | float) -> Fraction:
     """The power of ten that gives a number of this size two significant digits."""
-    return Fraction(10) ** (floor(log10(abs(size)) + 1e-9) - 1)
+    power = floor(log10(abs(float(size))) + 1e-9) - 1
+    return Fraction(10**power) if power >= 0 else Fraction(1, 10**-power)
 
 
 def plausible_slope(draw: Draw) -> Fraction:
     low, high = draw.setting.slopes
     grain = grain_for(max(abs(low), abs(high)))
-    return draw.decimal(low, high, grain * draw.by_difficulty(5, 1, Fraction(1, 2)))
+    return draw.decimal(low, high, grain * draw.by_difficulty(10, 2, 1) / 2)
 
 
 def inner_x(draw: Draw) -> Fraction:
@@ -66,7 +73,7 @@ def require_in_range(draw: Draw, intercept: Fraction, slope: Fraction) -> None:
     draw.require(is_inside, "a line leaves the setting's range of y")
 
 
-def _middle_line(draw: Draw, slope: Fraction) -> Fraction:
+def middle_line(draw: Draw, slope: Fraction) -> Fraction:
     """An intercept that puts a line of this slope near the middle of the range of y."""
     x, y = draw.setting.x, draw.setting.y
     height = (y.low + y.high) / 2 + (y.high - y.low) * Fraction(draw.whole(-12, 12), 100)
@@ -121,13 +128,12 @@ def _friendly_sxy(draw: Draw, sxx: int) -> int:
     """A sum of products, in steps, for which the slope is plausible and ends early."""
     setting = draw.setting
     unit = setting.y.step / setting.x.step / sxx
-    grain = grain_for(max(map(abs, setting.slopes))) * draw.by_difficulty(
-        5, Fraction(1, 10), Fraction(1, 10)
-    )
+    low, high = setting.slopes
+    coarse = grain_for(max(-low, high))
+    fine = min(coarse, max(coarse / 10, Fraction(1, 100)))
+    grain = draw.by_difficulty(5 * coarse, fine, fine)
     multiple = (unit / grain).denominator
-    return multiple * draw.whole(
-        *(f(end / unit / multiple) for f, end in zip((ceil, floor), setting.slopes, strict=True))
-    )
+    return multiple * draw.whole(ceil(low / unit / multiple), floor(high / unit / multiple))
 
 
 def responses(draw: Draw, xs: Sequence[Sequence[int]]) -> list[list[int]]:
@@ -195,8 +201,8 @@ def parallel_data(draw: Draw, groups: int, sizes: Sequence[int] = ()) -> Problem
 def parallel_model(draw: Draw, groups: int) -> Problem:
     """Coefficients whose offsets differ in size, and are not all of one sign if there are several."""
     y, slope = draw.setting.y, plausible_slope(draw)
-    intercept = _middle_line(draw, slope)
-    grain = y.step * draw.by_difficulty(1, Fraction(1, 2), Fraction(1, 10))
+    intercept = middle_line(draw, slope)
+    grain = y.step / draw.by_difficulty(1, 2, 10)
     sizes = draw.sample(range(2, max(groups + 2, floor((y.high - y.low) / 7 / grain))), groups - 1)
     signs = draw.shuffled([1, -1, *(draw.sign() for _ in range(groups - 3))])
     offsets = [sign * size * grain for sign, size in zip(signs, sizes, strict=False)]
@@ -229,10 +235,10 @@ def crossing_lines(draw: Draw, with_covariance: bool = True) -> Problem:
     first, second = plausible_slope(draw), plausible_slope(draw)
     low, high = draw.setting.slopes
     draw.require(4 * abs(second - first) >= high - low, "the slopes are too alike")
-    intercept = _middle_line(draw, first)
+    intercept = middle_line(draw, first)
     width = x.high - x.low
     aim = x.low + width * Fraction(draw.whole(20, 80), 100)
-    grain = y.step * draw.by_difficulty(1, Fraction(1, 2), Fraction(1, 10))
+    grain = y.step / draw.by_difficulty(1, 2, 10)
     gap = round((first - second) * aim / grain) * grain
     draw.require(gap and x.low < gap / (first - second) < x.high, "the lines cross out of range")
     require_in_range(draw, intercept, first)

@@ -154,15 +154,48 @@ REDUCED_MODEL_ERROR = Mistake(
     "The denominator is the smaller model's mean square. Use the larger model's, which is valid "
     "whichever model is right.",
 )
-
-# Slips in algebra.
-SIGN_SLIP = Mistake(
-    "sign-slip", "A term has the wrong sign. A minus before a bracket changes every sign inside it."
+UNWEIGHTED_MEAN = Mistake(
+    "unweighted-mean",
+    "The groups' means are averaged equally here. The mean of all the data weights each by the "
+    "size of its group.",
 )
-LOST_FACTOR = Mistake(
-    "lost-factor", "A factor is missing. Follow each one down from the line above."
+SIGNED_DISTANCE = Mistake(
+    "signed-distance",
+    "The signed gap is taken for the distance. A distance is the size of the gap, whichever line "
+    "is on top.",
 )
-LOST_SQUARE = Mistake(
-    "lost-square", "A square is missing. Follow each power down from the line above."
+UNSQUARED_CRITICAL = Mistake(
+    "unsquared-critical",
+    "Both sides are squared to remove the root, so the variance is multiplied by the square of "
+    "the critical value.",
 )
-INVERTED_RATIO = Mistake("inverted-ratio", "The ratio is upside down. Check what divides what.")
+KEPT_COEFFICIENT = Mistake(
+    "kept-coefficient",
+    "This is a coefficient of the old model. Say what the new one means in terms of the groups' "
+    "lines, then find it from them.",
+)
+CENTRING_SIGN = Mistake(
+    "centring-sign",
+    "The shift is in the wrong direction. After centring at c, an intercept is the old line's "
+    "height at x = c.",
+)
+INVERSE_TRANSFORM = Mistake(
+    "inverse-transform",
+    "This matrix takes the new coefficients to the old. Each row of T writes one new coefficient "
+    "in terms of the old ones.",
+)
+ASSOCIATION_AS_CAUSE = Mistake(
+    "association-as-cause",
+    "An adjusted difference compares cases with the same x. The groups may differ in other ways, "
+    "so it does not say what changing a case's group would do.",
+)
+ACCEPTED_NULL = Mistake(
+    "accepted-null",
+    "Finding no clear difference does not show that there is none: the data may be too few or too "
+    "noisy to reveal it.",
+)
+SIGNIFICANT_AS_LARGE = Mistake(
+    "significant-as-large",
+    "A test says whether a difference can be told from zero, not whether it is large enough to "
+    "matter.",
+)

@@ -89,7 +89,7 @@ class GroupMoments:
         symbol = self._notation.sum_of(letters, self._group)
         if isinstance(self._source, Summary):
             return given(symbol, getattr(self._source, f"S{letters}"))
-        first, second = letters
+        first, second = letters[0], letters[1]
         if self.size > MOST_TERMS:
             correction = _times(self.total(first), self.total(second), first == second)
             return step(symbol, self.total(letters) - correction / self.n)
@@ -109,8 +109,9 @@ class Moments:
     """The groups' moments, and their sums within groups and over all the data."""
 
     def __init__(self, source: Observations | Summaries, notation: Notation) -> None:
-        each: Sequence[Sample | Summary]
-        each = source.samples if isinstance(source, Observations) else source.groups
+        each: list[Sample | Summary] = [
+            *(source.samples if isinstance(source, Observations) else source.groups)
+        ]
         self.groups = [GroupMoments(one, notation, g) for g, one in enumerate(each)]
         self.size = sum(group.size for group in self.groups)
         self.has_data = isinstance(source, Observations)
@@ -148,7 +149,7 @@ class Moments:
     @once
     def overall(self, letters: str) -> Quantity:
         """The sum of squares or products about the overall means, with the groups ignored."""
-        first, second = letters
+        first, second = letters[0], letters[1]
 
         def offset(group: GroupMoments, letter: str) -> Expr:
             return bracket(getattr(group, f"{letter}bar") - self.mean(letter))

@@ -111,7 +111,7 @@ def _observations(table: Table, columns: Mapping[str, str], model: str | None) -
         Observations(samples, len(ys) - sum(len(sample.y) for sample in samples), table.left_out),
         groups,
         model_for(model, "x" in columns, len(groups), table.source),
-        words=Words(**names),
+        words=Words(x=names.get("x", ""), y=names["y"], group=names.get("group", "")),
     )
 
 

@@ -55,7 +55,9 @@ def problem_from(
     problem = sources.read(given[0], stated, model, folder)
     if "reference" in holder("reference"):
         problem = with_reference(problem, holder("reference"))
-    words = {name: holder(key).text(key) for key, name in _WORDS.items() if key in holder(key)}
+    words: dict[str, Any] = {
+        name: holder(key).text(key) for key, name in _WORDS.items() if key in holder(key)
+    }
     problem = replace(
         problem,
         at=_points(holder("at"), problem),

@@ -100,7 +100,7 @@ def _uncertainty(inferred: Inferred) -> Fields:
 
 def _mean(analysis: Analysis, group: int, x: Quantity | None) -> Fields:
     estimate = float(analysis.fit.fitted(group, x))
-    fields = {"group": _label(analysis, group), "at": _number(x), "estimate": estimate}
+    fields: Fields = {"group": _label(analysis, group), "at": _number(x), "estimate": estimate}
     if inference := analysis.inference:
         inferred = inference.mean(group, x)
         fields |= _uncertainty(inferred) | {"pi": _ends(inference.prediction(group, x))}

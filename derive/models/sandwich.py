@@ -18,7 +18,8 @@ def _centred(values: Sequence[Decimal]) -> NDArray[np.float64]:
     origin = values[0]
     with localcontext(prec=MAX_PREC):  # shift exactly first, so that a large offset costs no digits
         shifted = np.fromiter((value - origin for value in values), np.float64, len(values))
-    return shifted - shifted.mean()
+    shifted -= shifted.mean()
+    return shifted
 
 
 def hc3_covariance(fit: Fit, slope_positions: Sequence[int]) -> list[list[Fraction]]:

@@ -126,5 +126,5 @@ def test_formulas(formula, model):
     ],
 )
 def test_other_formulas_are_refused(formula):
-    with pytest.raises(derive.InputError, match="^formula: "):
+    with pytest.raises(derive.InputError, match=r"^formula: "):
         derive.solve(TABLE, formula=formula)
