@@ -3,6 +3,8 @@ from .algebra.expression import total as total
 from .algebra.symbolic import formula as formula
 from .api.checks import Checked as Checked
 from .api.checks import check as check
+from .api.class_checks import CheckedClass as CheckedClass
+from .api.class_checks import check_all as check_all
 from .api.grades import Grades as Grades
 from .api.grades import grade as grade
 from .api.pages import Page as Page
@@ -11,6 +13,8 @@ from .api.sheets import Sheets as Sheets
 from .api.sheets import sheet as sheet
 from .api.solutions import Solution as Solution
 from .api.solutions import solve as solve
+from .api.stress import Stressed as Stressed
+from .api.stress import stress as stress
 from .calculation.compounds import Interval as Interval
 from .calculation.compounds import Linear as Linear
 from .calculation.compounds import Matrix as Matrix

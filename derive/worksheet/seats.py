@@ -16,6 +16,10 @@ class Seat:
     student_id: str = ""
 
     @property
+    def label(self) -> str:
+        return self.student or f"variant {self.id}"
+
+    @property
     def stem(self) -> str:
         """For file names: safe on every system, and unique because it ends in the id."""
         letters = unicodedata.normalize("NFKD", self.student).encode("ascii", "ignore").decode()

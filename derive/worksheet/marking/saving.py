@@ -16,15 +16,16 @@ from derive.worksheet.marking.register import seat_of
 from derive.worksheet.marking.sharing import for_each_student
 from derive.worksheet.marking.summary import summary
 
-GRADEBOOK_FILE = "gradebook.csv"
+GRADEBOOK_FILE, CHECKS_FILE = "gradebook.csv", "checks.csv"
+_SIGNS = {KEY_FILE: "sheets", GRADEBOOK_FILE: "grades", CHECKS_FILE: "checks of written work"}
 
 
-def results_folder(path: Path) -> OutputFolder:
+def results_folder(path: Path, own_file: str) -> OutputFolder:
     """Files that a run does not write again are removed, so a folder serves one command."""
-    if (path / KEY_FILE).exists():
-        raise InputError(
-            "holds the sheets; choose another folder, such as one inside it", str(path)
-        )
+    for name, content in _SIGNS.items():
+        if name != own_file and (path / name).exists():
+            cause = f"holds {content}; choose another folder, such as a new one inside it"
+            raise InputError(cause, str(path))
     return OutputFolder(path)
 
 
@@ -38,7 +39,7 @@ def save_grades(
     book: Gradebook, path: Path, to: str, options: Options, withhold: bool = False
 ) -> list[str]:
     """Returns the paths written within the folder, and those of lists with answers to mark."""
-    folder = results_folder(path)
+    folder = results_folder(path, GRADEBOOK_FILE)
     lists, kept = _lists_to_mark(book, folder)
     scripts = book.handed_in
 

@@ -15,6 +15,7 @@ from derive.solutions.figures.plots import BarChart, figure
 from derive.worksheet.key import StoredVariant, part_order
 from derive.worksheet.marking.gradebook import Gradebook
 from derive.worksheet.marking.marks import Mark, Verdict, total_of
+from derive.worksheet.marking.register import seat_of
 
 _TEMPLATE = "grading/summary.md"
 _MOST_CHARTED, _MOST_NAMED = 10, 30
@@ -66,8 +67,12 @@ def overview(book: Gradebook, folders: Folders = ()) -> list[Block]:
 
 
 def _names(variants: Sequence[StoredVariant]) -> list[str]:
-    names = [each.student or f"variant {each.id}" for each in variants[:_MOST_NAMED]]
-    return names + [f"{len(variants) - len(names)} more"] * (len(variants) > len(names))
+    return first_few([seat_of(variant).label for variant in variants])
+
+
+def first_few(names: Sequence[str]) -> list[str]:
+    more = len(names) - _MOST_NAMED
+    return [*names[:_MOST_NAMED], f"{more} more"] if more > 0 else list(names)
 
 
 def _exercises(book: Gradebook) -> list[Block]:

@@ -1,0 +1,113 @@
+"""Verdicts on a page of written work."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from derive.api.pages import Page, PathLike, folders_of
+from derive.checking.checker import LARGEST_FILE, check_text
+from derive.checking.report import report_document, report_text
+from derive.checking.verdicts import Line, Report
+from derive.errors import InputError
+from derive.files import read_text
+from derive.models.problem import Problem
+from derive.models.problem_files import problem_from, read_problem
+
+if TYPE_CHECKING:
+    from derive.worksheet.marking.written import SheetChecker
+    from derive.worksheet.seats import Seat
+
+ProblemLike: TypeAlias = PathLike | Mapping[str, Any]
+
+
+class Checked(Page):
+    """`variant` and `student` are empty unless the work was checked against a sheet."""
+
+    def __init__(
+        self,
+        report: Report,
+        withhold: bool = False,
+        folders: tuple[Path, ...] = (),
+        owner: "Seat | None" = None,
+    ) -> None:
+        self.report, self._withhold = report, withhold
+        self.variant, self.student = (owner.id, owner.student) if owner else ("", "")
+        who: dict[str, Any] = {"variant": self.variant, "student": self.student} if owner else {}
+        super().__init__(
+            lambda: replace(report_document(report, withhold, folders), **who),
+            lambda: report.to_json(withhold) | who,
+            folders,
+        )
+
+    @property
+    def lines(self) -> Sequence[Line]:
+        return self.report.lines
+
+    @property
+    def first_wrong(self) -> int | None:
+        return self.report.first_wrong
+
+    @property
+    def exit_status(self) -> int:
+        return self.report.exit_status
+
+    def text(self, colour: bool = False, width: int = 100) -> str:
+        return report_text(self.report, colour, self._withhold)
+
+
+class Checker:
+    """Checks pages against one problem, against each writer's own sheet, or against nothing."""
+
+    def __init__(
+        self,
+        problem: ProblemLike | None = None,
+        sheet: PathLike | None = None,
+        variant: str | int | None = None,
+        exercise: int | None = None,
+    ) -> None:
+        if problem is not None and sheet is not None:
+            raise InputError("give a problem or a folder of sheets, not both")
+        if sheet is None and (variant is not None or exercise is not None):
+            raise InputError("a variant or an exercise needs the folder of its sheets: use --sheet")
+        self._problem = None if problem is None else _problem(problem)
+        self.sheets: SheetChecker | None = None
+        if sheet is not None:
+            from derive.worksheet.marking import written
+
+            self.sheets = written.SheetChecker(Path(sheet), variant, exercise)
+
+    def __call__(self, text: str, source: str, name: str) -> "tuple[Report, Seat | None]":
+        """`name` may say whose work it is."""
+        if self.sheets:
+            return self.sheets.check(text, source, name)
+        return check_text(text, self._problem, source=source), None
+
+
+def _problem(problem: ProblemLike) -> Problem:
+    return problem_from(problem) if isinstance(problem, Mapping) else read_problem(Path(problem))
+
+
+def check(
+    work: str | os.PathLike[str],
+    problem: ProblemLike | None = None,
+    *,
+    sheet: PathLike | None = None,
+    variant: str | int | None = None,
+    exercise: int | None = None,
+    withhold: bool = False,
+    templates: PathLike | None = None,
+) -> Checked:
+    """A verdict on each line of `work`: a `str` is the work itself, and a `Path` is its file.
+
+    `problem` is a problem file or a mapping with its keys. `sheet` is a folder of built sheets;
+    the variant and the exercises are then found from the work, unless they are given. With
+    `withhold`, the report gives no right value away.
+    """
+    checker = Checker(problem, sheet, variant, exercise)
+    if isinstance(work, str):
+        report, owner = checker(work, "", "")
+    else:
+        report, owner = checker(read_text(Path(work), LARGEST_FILE), str(work), Path(work).stem)
+    return Checked(report, withhold, folders_of(templates), owner)

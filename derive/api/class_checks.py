@@ -1,0 +1,87 @@
+"""Verdicts on the written work of a whole class."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from derive.api.checks import Checked, Checker, ProblemLike
+from derive.api.pages import Page, Paper, PathLike, folders_of, format_named
+from derive.checking.checker import LARGEST_FILE
+from derive.documents.formats import FORMATS, Options
+from derive.errors import InputError
+from derive.files import read_text
+from derive.worksheet.folder import stage_files
+from derive.worksheet.marking.piles import Outcome, Work, overview, report_names, table, work_files
+from derive.worksheet.marking.register import seat_of
+from derive.worksheet.marking.saving import CHECKS_FILE, page_files, results_folder
+from derive.worksheet.marking.sharing import for_each_student
+
+_WORTH_A_FORK = 6
+_BY_CONCERN = (2, 1, 3, 0)
+
+
+class CheckedClass(Page):
+    """As a page, it has a line for each file. `unusable` says why any was not checked."""
+
+    def __init__(
+        self, outcomes: list[Outcome], absent: list[str], withhold: bool, folders: tuple[Path, ...]
+    ) -> None:
+        self._outcomes, self._absent = outcomes, absent
+        self.files = [each.work.path for each in outcomes]
+        self.pages = [
+            Checked(each.report, withhold, folders, each.seat) for each in outcomes if each.report
+        ]
+        self.unusable = [each.error for each in outcomes if not each.report]
+        super().__init__(lambda: overview(outcomes, absent, folders), self._json, folders)
+
+    def _json(self) -> dict[str, Any]:
+        files = [page.to_dict() for page in self.pages]
+        return {"files": files, "unusable": self.unusable, "absent": self._absent}
+
+    @property
+    def exit_status(self) -> int:
+        statuses = {page.exit_status for page in self.pages} | ({2} if self.unusable else set())
+        return next(status for status in _BY_CONCERN if status in statuses)
+
+    def save_all(
+        self, folder: PathLike, to: str = "html", *, paper: Paper = "a4", fragment: bool = False
+    ) -> list[str]:
+        """Write a report on each file, the summary and checks.csv. Returns the files' names."""
+        to, options = format_named(to, FORMATS), Options(paper, fragment, self._folders)
+        names = report_names([each for each in self._outcomes if each.report])
+        output = results_folder(Path(folder), CHECKS_FILE)
+        with output.staging() as stage:
+            digests = stage_files(stage, {CHECKS_FILE: table(self._outcomes)})
+            for page, name in zip([self, *self.pages], ["summary", *names], strict=True):
+                digests |= stage_files(stage, page_files(page.document, name, to, options))
+            output.commit(stage, digests)
+        return sorted(digests)
+
+
+def check_all(
+    work: PathLike | Iterable[PathLike],
+    problem: ProblemLike | None = None,
+    *,
+    sheet: PathLike | None = None,
+    variant: str | int | None = None,
+    exercise: int | None = None,
+    withhold: bool = False,
+    templates: PathLike | None = None,
+) -> CheckedClass:
+    """`check` for several files or folders. A file that cannot be used does not stop the others."""
+    checker = Checker(problem, sheet, variant, exercise)
+    files = work_files(map(Path, [work] if isinstance(work, str | os.PathLike) else work))
+    outcomes = for_each_student(lambda i: _outcome(files[i], checker), len(files), _WORTH_A_FORK)
+    present = {each.seat.id for each in outcomes if each.seat}
+    expected = checker.sheets.key.variants if checker.sheets and variant is None else []
+    absent = [seat_of(each).label for each in expected if each.id not in present]
+    return CheckedClass(outcomes, absent, withhold, folders_of(templates))
+
+
+def _outcome(work: Work, checker: Checker) -> Outcome:
+    try:
+        text = read_text(work.path, LARGEST_FILE)
+        return Outcome(work, *checker(text, str(work.path), work.name))
+    except InputError as error:
+        return Outcome(work, error=str(error))
