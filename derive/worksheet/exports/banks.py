@@ -1,10 +1,12 @@
 """Sorting a class's questions into banks, from each of which a platform draws one at random."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import chain
 
 from derive.algebra.numbers import rounded
+from derive.worksheet.exports.giveaways import Formulas
 from derive.worksheet.spec import Spec
 
 
@@ -23,9 +25,10 @@ class Version:
 
     identity: str
     title: str
-    items: list[Item]
-    notices: list[str]
-    images: dict[str, bytes]
+    formulas: Formulas
+    items: list[Item] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    images: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -45,9 +48,18 @@ def banks_for(
     spec: Spec, pieces: Sequence[Sequence[Version]], platform: str
 ) -> tuple[list[Bank], list[str]]:
     """One draw from each bank makes a whole sheet. The notices name the platform."""
-    versions = [version for piece in pieces for version in piece]
-    banks, notices = [], [notice for version in versions for notice in version.notices]
-    for number, rivals in enumerate(_exercises(spec, versions), start=1):
+    by_entry: dict[str, list[Version]] = {}
+    for version in chain(*pieces):
+        by_entry.setdefault(version.identity, []).append(version)
+    banks, notices = [], [notice for each in chain(*pieces) for notice in each.notices]
+    for versions in by_entry.values():
+        if _give_each_other_away(versions):
+            versions[:] = [each for each in versions if each.formulas == versions[0].formulas]
+            notices.append(
+                f"everyone gets the same blanks in '{versions[0].title}', because its parts are "
+                "drawn apart, and one version shows the lines that another asks for."
+            )
+    for number, rivals in enumerate(_exercises(spec, by_entry), start=1):
         title = " or ".join(dict.fromkeys(version.title for version in rivals))
         points = [item.points for item in rivals[0].items]
         if any([item.points for item in version.items] != points for version in rivals):
@@ -68,11 +80,13 @@ def banks_for(
     return banks, [f"{platform}: {notice}" for notice in dict.fromkeys(notices)]
 
 
-def _exercises(spec: Spec, versions: Sequence[Version]) -> Iterator[list[Version]]:
+def _give_each_other_away(versions: Sequence[Version]) -> bool:
+    shown = {formula for version in versions for formula in version.formulas.shown}
+    return any(len(each.items) > 1 and each.formulas.asked & shown for each in versions)
+
+
+def _exercises(spec: Spec, by_entry: dict[str, list[Version]]) -> Iterator[list[Version]]:
     """For each place on the sheet, the versions that may fill it."""
-    by_entry: dict[str, list[Version]] = {}
-    for version in versions:
-        by_entry.setdefault(version.identity, []).append(version)
     for pool in spec.pools:
         drawn = [by_entry[entry.identity] for entry in pool.entries if entry.identity in by_entry]
         for pick in range(pool.pick):

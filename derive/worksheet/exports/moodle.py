@@ -1,8 +1,10 @@
 """Moodle XML: a category for each exercise, holding a cloze question for each variant."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from html import escape
 
 from derive.documents.html import Html
 from derive.documents.parts import one_line
@@ -12,6 +14,7 @@ from derive.exercises.posing import Posed
 from derive.worksheet.exports import cloze
 from derive.worksheet.exports.banks import Item, Version, banks_for
 from derive.worksheet.exports.blanks import blanks_of
+from derive.worksheet.exports.giveaways import formulas_in
 from derive.worksheet.exports.interface import Exported
 from derive.worksheet.exports.markup import macros
 from derive.worksheet.exports.wording import TYPING, Worded, WordedPart
@@ -22,6 +25,7 @@ from derive.worksheet.variants import Variant
 FILE = "moodle.xml"
 
 _LONGEST_NAME = 200  # Moodle stores 255 characters
+_MARKUP = re.compile(r"[<>]|&(?=#?\w+;)")
 _ELSEWHERE = "<p><em>This part is answered in a question of its own.</em></p>"
 
 _IMPORTING = (
@@ -70,7 +74,7 @@ def assemble(spec: Spec, pieces: Sequence[list[Version]]) -> Exported:
 
 def _name(text: str) -> str:
     """Moodle strips tags from a name, and shows its entities as characters."""
-    return one_line(text).replace("<", "&lt;").replace(">", "&gt;")[:_LONGEST_NAME]
+    return _MARKUP.sub(lambda found: escape(found[0]), one_line(text))[:_LONGEST_NAME]
 
 
 def _category(sheet: str, *inner: str) -> bytes:
@@ -82,7 +86,7 @@ def _category(sheet: str, *inner: str) -> bytes:
 
 def _version(identity: str, exercise: Posed, variant: str) -> Version:
     worded = Worded(exercise, "@@PLUGINFILE@@/")
-    version = Version(identity, exercise.title, [], [], {})
+    version = Version(identity, exercise.title, formulas_in(exercise))
     name = f"{_name(exercise.title)}, variant {variant}"
     if not all(part.is_essay for part in worded.parts):
         _add_cloze(version, worded, name, with_hints=not exercise.request.hints)

@@ -1,18 +1,17 @@
 """The practice page: one offline file that marks what a student types, on variants of its own."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from itertools import chain
+from typing import TypeAlias
 
-from derive.documents.html import Html
 from derive.documents.options import Options
 from derive.documents.parts import frame, one_line
 from derive.exercises.own_problems import OwnProblem
 from derive.exercises.posing import Posed, pose
+from derive.worksheet.exports.giveaways import fingerprints, formulas_in
 from derive.worksheet.exports.interface import Exported
 from derive.worksheet.exports.markup import macros
 from derive.worksheet.exports.practice_forms import TEMPLATE, exercise_html
-from derive.worksheet.pages import answer_of
 from derive.worksheet.seats import Seat, numbered_seats
 from derive.worksheet.spec import Spec
 from derive.worksheet.variants import Variant, make_variant
@@ -24,16 +23,20 @@ _ENOUGH_CHARACTERS = 4_000_000
 # A small build may be part of a larger class, and meets too few of the questions that recur.
 _FEWEST_SHEETS_COMPARED = 20
 _MOST_REDRAWS = 15
-_UNDRAWN = Html(tex=True, address=lambda figure: figure.name)
+
+_Secrets: TypeAlias = set[bytes | str]
 
 
-def piece(variant: Variant) -> set[bytes]:
-    """The questions that the page must not give away."""
-    return {mark for exercise in variant.exercises for mark in _fingerprints(exercise)}
+def piece(variant: Variant) -> _Secrets:
+    """The questions and the formulas that the page must not give away."""
+    secrets: _Secrets = set()
+    for exercise in variant.exercises:
+        secrets.update(fingerprints(exercise), formulas_in(exercise).asked)
+    return secrets
 
 
-def assemble(spec: Spec, pieces: Sequence[set[bytes]]) -> Exported:
-    handed_out = set[bytes]().union(*pieces)
+def assemble(spec: Spec, pieces: Sequence[_Secrets]) -> Exported:
+    handed_out = {secret for each in pieces for secret in each}
     if len(pieces) < _FEWEST_SHEETS_COMPARED:
         for seat in numbered_seats(_FEWEST_SHEETS_COMPARED):
             handed_out |= piece(make_variant(spec, seat))
@@ -55,13 +58,7 @@ def assemble(spec: Spec, pieces: Sequence[set[bytes]]) -> Exported:
     return Exported({FILE: page.encode()}, _notices(len(variants), withheld))
 
 
-def _fingerprints(exercise: Posed) -> set[bytes]:
-    stem = _UNDRAWN.blocks(exercise.stem)
-    asked = (_UNDRAWN.inlines([*part.prompt, *answer_of(part)]) for part in exercise.parts)
-    return {sha256((stem + each).encode()).digest()[:12] for each in asked}
-
-
-def _unseen(variant: Variant, index: int, handed_out: set[bytes]) -> Posed | None:
+def _unseen(variant: Variant, index: int, handed_out: _Secrets) -> Posed | None:
     """The exercise, drawn again while a sheet asks the same. The user's own numbers never vary."""
     spec, entry = variant.spec, variant.entries[index]
     if isinstance(own := entry.request.own_problem, OwnProblem) and own.rows is None:
@@ -69,7 +66,11 @@ def _unseen(variant: Variant, index: int, handed_out: set[bytes]) -> Posed | Non
     seeds = (f"{spec.seed}/{entry.identity}/{variant.seat.id}-{n}" for n in range(_MOST_REDRAWS))
     redrawn = (pose(entry.request, seed, spec.folders, spec.fractions) for seed in seeds)
     draws = chain([variant.exercises[index]], redrawn)
-    return next((each for each in draws if handed_out.isdisjoint(_fingerprints(each))), None)
+    return next((each for each in draws if handed_out.isdisjoint(_told_by(each))), None)
+
+
+def _told_by(exercise: Posed) -> _Secrets:
+    return {*fingerprints(exercise), *formulas_in(exercise).shown}
 
 
 def _notices(count: int, withheld: Sequence[str]) -> list[str]:

@@ -14,6 +14,7 @@ from derive.exercises.exercise import Choice
 from derive.exercises.posing import Posed
 from derive.worksheet.exports.banks import Item, Version, shared_out
 from derive.worksheet.exports.blanks import Blank, blanks_of, in_full
+from derive.worksheet.exports.giveaways import formulas_in
 from derive.worksheet.exports.markup import macros
 from derive.worksheet.exports.wording import TYPING, Worded, WordedPart
 
@@ -67,7 +68,8 @@ _Form: TypeAlias = tuple[str, Callable[[_Common], str]]
 
 def version_of(identity: str, exercise: Posed, variant: str, ident: str) -> Version:
     worded = Worded(exercise, "%24IMS-CC-FILEBASE%24/images/")
-    version = Version(identity, exercise.title, [], _notices(worded), worded.images.files)
+    formulas, images = formulas_in(exercise), worded.images.files
+    version = Version(identity, exercise.title, formulas, [], _notices(worded), images)
     for index, part in enumerate(worded.parts):
         question, solution = worded.question_alone(index), worded.solution_up_to(index)
         if len(question) > _LONGEST_QUESTION:

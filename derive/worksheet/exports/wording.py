@@ -12,10 +12,7 @@ from derive.worksheet.pages import places_text, worked
 from derive.worksheet.variants import lettered
 
 TYPING = "Type a decimal with a point, such as -1.5, and not a fraction."
-_LEAD_IN = (
-    "<p><em>These earlier steps lead up to the question. They refer to the numbers above, and "
-    "are not marked here.</em></p>"
-)
+_LEAD_IN = "<p><em>The earlier parts are shown for context. Do not answer them here.</em></p>"
 
 
 def rounding(part: PosedPart) -> list[Inline]:

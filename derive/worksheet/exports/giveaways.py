@@ -1,0 +1,46 @@
+"""How one version of an exercise can give away the answers of another."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from derive.documents.html import Html
+from derive.documents.tree import Equations, Math
+from derive.exercises.exercise import Choice, Formula
+from derive.exercises.posing import Posed
+from derive.worksheet.pages import answer_of
+
+_UNDRAWN = Html(tex=True, address=lambda figure: figure.name)
+
+
+class Formulas(NamedTuple):
+    """Those that a version displays and those that it asks for, as a proof with blanks does."""
+
+    shown: frozenset[str]
+    asked: frozenset[str]
+
+
+def formulas_in(exercise: Posed) -> Formulas:
+    # A bare number can recur by chance, and tells a student nothing.
+    asked = frozenset(it for it in _formula_answers(exercise) if any(map(str.isalpha, it)))
+    displays = [block for block in exercise.stem if asked and isinstance(block, Equations)]
+    shown = frozenset(side for block in displays for row in block.rows for _, side in row.sides)
+    return Formulas(shown, asked - shown)
+
+
+def _formula_answers(exercise: Posed) -> Iterator[str]:
+    for part in exercise.parts:
+        match part.scheme.part.answer:
+            case Formula(latex=latex):
+                yield latex
+            case Choice(right=right):
+                match part.options[right]:
+                    case [Math(latex=latex)]:
+                        yield latex
+
+
+def fingerprints(exercise: Posed) -> set[bytes]:
+    """Two versions share one if they ask the same of the same data."""
+    stem = _UNDRAWN.blocks(exercise.stem)
+    asked = (_UNDRAWN.inlines([*part.prompt, *answer_of(part)]) for part in exercise.parts)
+    return {sha256((stem + each).encode()).digest()[:12] for each in asked}
