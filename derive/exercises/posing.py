@@ -52,6 +52,7 @@ class Posed:
     stem: list[Block]
     parts: list[PosedPart]
     flaws: list[str]
+    seed: str
     attempts: int
 
     @property
@@ -87,7 +88,7 @@ def pose(request: Request, seed: str, folders: Folders = (), fractions: bool = F
         folders=(*folders, kind.folder) if kind.folder else folders,
         style=Style(max(3, request.places + 1), spare=max(1, places - 3), fractions=fractions),
     )
-    posed = Posed(request, exercise, [], [], scheme.flaws, scheme.attempts)
+    posed = Posed(request, exercise, [], [], scheme.flaws, seed, scheme.attempts)
     shares = _shares(request.points, [exact(part.part.points) for part in scheme.parts])
     waiting = list(zip(scheme.parts, shares, strict=True))
     for block in blocks:

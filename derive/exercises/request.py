@@ -36,6 +36,16 @@ class Request:
     own_problem: Callable[[Draw], Problem] | None = None
     place: str = ""
 
+    @property
+    def all_options(self) -> dict[str, Any]:
+        return {name: option.default for name, option in self.kind.options.items()} | {
+            **self.options
+        }
+
+    def draw(self, seed: str, attempt: int) -> Draw:
+        conditions = self.setting, self.difficulty, self.places, self.own_problem
+        return Draw(f"{seed}/{attempt}", *conditions)
+
 
 def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
     """The scheme has flaws only where the user's own problem leaves no way round them."""
@@ -43,7 +53,7 @@ def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
     flawed = []
     for attempt in range(MOST_ATTEMPTS):
         try:
-            exercise = _build(request, f"{seed}/{attempt}")
+            exercise = _build(request, request.draw(seed, attempt))
             scheme = scheme_for(exercise, request.places)
         except Redraw as reason:
             reasons[str(reason)] += 1
@@ -65,12 +75,10 @@ def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
     )
 
 
-def _build(request: Request, seed: str) -> Exercise:
+def _build(request: Request, draw: Draw) -> Exercise:
     kind = request.kind
-    draw = Draw(seed, request.setting, request.difficulty, request.places, request.own_problem)
-    options = {name: option.default for name, option in kind.options.items()} | {**request.options}
     try:
-        exercise = kind.build(draw, **options)
+        exercise = kind.build(draw, **request.all_options)
     except (Redraw, ArithmeticError):
         raise
     except InputError as error:

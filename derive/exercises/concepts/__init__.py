@@ -1,0 +1,1 @@
+"""Questions on the lessons' ideas. Each topic's prose is in templates/exercises/concepts/."""

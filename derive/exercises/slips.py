@@ -1,0 +1,107 @@
+"""False versions of a proof's step, as slips in algebra would leave it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations
+
+from sympy import Expr, S, Sum
+
+from derive.calculation.quantities import Mistake
+from derive.exercises.misconceptions import INVERTED_RATIO, LOST_FACTOR, LOST_SQUARE, SIGN_SLIP
+from derive.models.derivations.chain import Chain
+from derive.models.derivations.evaluation import Sample
+from derive.models.derivations.notation import Cov, G, Partial, g, i, is_sum, j, k, n
+from derive.models.derivations.order import terms
+from derive.models.derivations.printing import latex
+from derive.models.mistakes import MISSING_FACTOR_TWO
+
+_GROUPS = 3
+_SUBSCRIPTS = {g: 2, G: 2, i: 1, j: 1, k: 3}
+
+_Path = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Slip:
+    """`change` is made to the part of an expression that `path` leads to."""
+
+    path: _Path
+    change: Callable[[Expr], Expr]
+    mistake: Mistake
+
+
+def _parts(expr: Expr) -> Sequence[Expr]:
+    if expr.is_Indexed or isinstance(expr, Partial):
+        return ()
+    return tuple(expr.args[:1] if isinstance(expr, Sum) or expr.is_Pow else expr.args)
+
+
+def _slips(expr: Expr, path: _Path = ()) -> Iterator[Slip]:
+    if is_sum(expr) and len(expr.args) > 1:
+        for place, term in enumerate(expr.args):
+            if term != terms(expr)[0]:
+                yield Slip((*path, place), lambda old: -old, SIGN_SLIP)
+    elif not path:
+        yield Slip(path, lambda old: -old, SIGN_SLIP)
+    if expr.is_Mul and abs(expr.as_coeff_Mul()[0]) == 2:
+        mistake = MISSING_FACTOR_TWO if expr.has(Cov) else LOST_FACTOR
+        yield Slip(path, lambda old: old / 2, mistake)
+    if expr.is_Pow and abs(expr.exp) == 2:
+        yield Slip(path, lambda old: old.base ** (old.exp / 2), LOST_SQUARE)
+    if expr.is_Indexed and expr.base == n:
+        yield Slip(path, lambda _: S.One, LOST_FACTOR)
+    if not path and any(factor.is_Pow and factor.exp == -1 for factor in expr.args):
+        yield Slip(path, lambda old: 1 / old, INVERTED_RATIO)
+    for place, part in enumerate(_parts(expr)):
+        yield from _slips(part, (*path, place))
+
+
+def _with_slips(expr: Expr, slips: Sequence[Slip], path: _Path = ()) -> Expr:
+    if any(len(slip.path) > len(path) and slip.path[: len(path)] == path for slip in slips):
+        parts = [_with_slips(part, slips, (*path, place)) for place, part in enumerate(expr.args)]
+        expr = expr.func(*parts)
+    for slip in slips:
+        if slip.path == path:
+            expr = slip.change(expr)
+    return expr
+
+
+class FalseVersions:
+    """Those of one expression, under the definitions that come before it."""
+
+    def __init__(self, expr: Expr, definitions: Sequence[Chain]) -> None:
+        self._expr, self._definitions = expr, definitions
+        self.of_pair = cache(self._of_pair)
+
+    @cached_property
+    def _sample(self) -> Sample:
+        sample = Sample(_GROUPS, seed=0)
+        for chain in self._definitions:
+            sample.define(chain.left, chain.steps[0].right)
+        return sample
+
+    @cached_property
+    def pairs(self) -> list[tuple[Slip, Slip]]:
+        """Pairs of slips; two at one place would depend on their order."""
+        slips = list(_slips(self._expr))
+        return [
+            (first, second)
+            for first, second in combinations(slips, 2)
+            if first.path != second.path or first.mistake is SIGN_SLIP is not second.mistake
+        ]
+
+    def _of_pair(self, pair: tuple[Slip, Slip]) -> list[tuple[str, Mistake]]:
+        """LaTeX with one slip, the other, and both, so that the truth is not the central version.
+
+        Empty unless all three are false, and differ.
+        """
+        made = [pair[:1], pair[1:], pair]
+        try:
+            versions = [_with_slips(self._expr, slips) for slips in made]
+            values = {self._sample.value(each, _SUBSCRIPTS) for each in (self._expr, *versions)}
+        except (ZeroDivisionError, AttributeError):
+            return []
+        if len(values) < 4:
+            return []
+        return [(latex(each), slips[0].mistake) for each, slips in zip(versions, made, strict=True)]

@@ -1,0 +1,64 @@
+"""What is wrong with a variant's pages, read as Markdown."""
+
+import re
+from collections.abc import Iterator
+
+from derive.algebra.latex import exactly
+from derive.calculation.quantities import lineage
+from derive.checking.checker import check_text
+from derive.checking.judging.findings import Verdict
+from derive.documents.markdown import Markdown
+from derive.documents.tree import Blocks
+from derive.exercises.posing import Posed
+
+_MATHS = re.compile(r"\$\$(.*?)\$\$|(?<!\\)\$(.*?)\$", re.DOTALL)
+_SCRIPT = re.compile(r"[_^](\{[^{}]*\}|\w)")
+_BLEMISHES = {
+    "two signs in a row": re.compile(r"[+-] *[+-] ?[\w.]*"),
+    "a needless factor of 0 or 1": re.compile(r"(?<![\d.])[01] ?(?:[a-z]\b|I\(|\\hat)"),
+    "a negative zero": re.compile(r"-0(?:\.0+)?(?![\d.])"),
+    "a floating-point tail": re.compile(r"\d\.\d*(?:0{9}|9{9})\d"),
+}
+_PYTHON = re.compile(r"object at 0x|\b(?:Quantity|Fraction|Decimal)\(|bound method")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+
+def markdown(blocks: Blocks) -> str:
+    """Figures are named, not drawn."""
+    return Markdown(lambda figure: figure.name).blocks(blocks)
+
+
+def blemishes(page: str) -> Iterator[str]:
+    for display, inline in _MATHS.findall(page):
+        maths = _SCRIPT.sub("", display or inline)
+        for name, pattern in _BLEMISHES.items():
+            if found := pattern.search(maths):
+                around = maths[max(0, found.start() - 20) : found.end() + 10]
+                yield f"the page has {name}: {' '.join(around.split())}"
+    if found := _PYTHON.search(page):
+        yield f"the page shows a Python object: {page[max(0, found.start() - 30) : found.end()]}"
+
+
+def _digits(number: str) -> str:
+    """The same for 0.05 and 5%."""
+    return number.replace(".", "").strip("0")
+
+
+def unprinted_givens(posed: Posed, sheet: str) -> Iterator[str]:
+    """A whole number may be a count that students make, and a problem has checks of its own."""
+    if posed.exercise.problem:
+        return
+    printed = set(map(_digits, _NUMBER.findall(sheet)))
+    for each in lineage(q for part in posed.parts for q in part.scheme.quantities):
+        is_stated = each.is_given and not each.formula and each.value.denominator > 1
+        text = exactly(each.value)
+        if is_stated and not printed.issuperset(map(_digits, _NUMBER.findall(text))):
+            yield f"the key rests on {each.symbol or 'a given'} = {text}, which the sheet lacks"
+
+
+def false_lines(posed: Posed) -> Iterator[str]:
+    """The solutions alone are read: a question may hold false lines on purpose."""
+    working = markdown([block for part in posed.parts for block in part.solution or ()])
+    for line in check_text(working, posed.exercise.problem).lines:
+        if line.verdict is Verdict.WRONG:
+            yield f"a line of the working is false: {line.read_as}. {line.message()}"
