@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import combinations, product
+from itertools import product
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,20 +17,20 @@ from derive.calculation.storage import unpack
 from derive.calculation.tolerance import Span, Tolerance
 from derive.worksheet.key import StoredExercise, StoredMistake, StoredPart
 from derive.worksheet.marking.marks import Finding, Verdict
+from derive.worksheet.marking.shortcuts import Written, shortcut_to
 from derive.worksheet.marking.triviality import is_trivial
 
 Pins = dict[Quantity, Span]
 
-# Past this many earlier errors, a part is tried with one, all but one, or all of them.
-_MOST_COMBINED = 4
+_TRIVIAL = "It follows from an earlier error, but that error left nothing to work out here."
+_CUT_SHORT = "It has fewer decimal places than the sheet asks for."
 
 
-@dataclass(slots=True)
-class _Route:
-    """The values that a student may have started a part from, and the parts that they are from."""
+class _Error(NamedTuple):
+    """A part's wrong values, with any behind them that a named mistake accounts for."""
 
-    parts: list[str] = field(default_factory=list)
-    pins: Pins = field(default_factory=dict)
+    part: str
+    pins: Pins
 
 
 @dataclass
@@ -42,15 +43,6 @@ class _Answer:
     def steps(self) -> list[Quantity]:
         return lineage(self.quantities)
 
-    def steps_after(self, pins: Pins) -> list[Quantity]:
-        """The steps that are still to be worked out, the last first."""
-        needed, steps = set(self.quantities), []
-        for step in reversed(self.steps):
-            if step in needed and step not in pins:
-                steps.append(step)
-                needed.update(step.operands)
-        return steps
-
     def fits(self, tolerance: Tolerance) -> bool:
         try:
             spans = [tolerance.accepted(quantity) for quantity in self.quantities]
@@ -58,6 +50,47 @@ class _Answer:
             return False
         ordered = sorted(spans) if self.part.form == "interval" else spans
         return all(map(Span.holds, ordered, self.values))
+
+    def is_cut_short(self) -> bool:
+        typed = [decimals(value, self.part.places) for value in self.values]
+        triples = zip(self.quantities, self.values, typed, strict=True)
+        return all(n is not None and rounded(q.value, n) == value for q, value, n in triples)
+
+
+class _Route:
+    """The way to an answer from some of the student's own values.
+
+    `steps` are still to be worked out, and `parts` are the wrong ones that they start from.
+    """
+
+    def __init__(
+        self, answer: _Answer, sound: Tolerance, errors: Sequence[_Error], right: Pins
+    ) -> None:
+        self.pins = {q: span for error in errors for q, span in error.pins.items()} | right
+        self.tolerance = sound.holding(self.pins) if self.pins else sound
+        self.steps: list[Quantity] = []
+        needed = set(answer.quantities)
+        for step in reversed(answer.steps):
+            if step in needed and step not in self.pins:
+                self.steps.append(step)
+                needed.update(step.operands)
+        self.parts = [error.part for error in errors if not needed.isdisjoint(error.pins)]
+
+    def diagnoses(
+        self, answer: _Answer, suspects: Sequence[Mistake], in_one_place: bool
+    ) -> Iterator[tuple[Mistake, Pins]]:
+        """Each mistake that gives the answer, with its values at the steps where it is made."""
+        steps = [step for step in self.steps if step.mistakes]
+        for mistake in suspects:
+            sites = [step for step in steps if mistake in step.mistakes]
+            if len(sites) < 1 + in_one_place:
+                continue
+            for at in [[site] for site in sites] if in_one_place else [sites]:
+                try:
+                    if answer.fits(mistaken := self.tolerance.making(mistake, at)):
+                        yield mistake, {site: mistaken.carried(site) for site in at}
+                except ArithmeticError:
+                    continue
 
 
 class Follower:
@@ -68,95 +101,94 @@ class Follower:
         self._mistakes = [Mistake(each.id, each.feedback) for each in exercise.mistakes]
         self._tolerance = cache(Tolerance)
         self._right: dict[int, Fraction] = {}  # by position: right answers need no steps unpacked
-        self._errors: list[_Route] = []
+        self._errors: list[_Error] = []
+        self._numbers: list[tuple[StoredPart, Fraction]] = []
 
     @cached_property
     def _steps(self) -> list[Quantity]:
         return unpack(msgspec.json.decode(self._exercise.steps), self._mistakes)
 
     def judge(self, part: StoredPart, values: Sequence[Fraction]) -> Finding:
-        triples = zip(part.steps, values, part.accepted, strict=True)
-        right = {at: v for at, v, (low, high) in triples if low <= _as_stored(v) <= high}
+        right, wrong = {}, {}
+        for at, value, (low, high) in zip(part.steps, values, part.accepted, strict=True):
+            (right if low <= _as_stored(value) <= high else wrong)[at] = value
         finding = Finding(Verdict.RIGHT)
-        if not right.keys() >= set(part.steps):
+        if wrong:
             answer = _Answer(part, [self._steps[at] for at in part.steps], values)
             finding, pins = self._explain(answer)
             behind = self._tolerance(part.places).behind
-            for at, value in zip(part.steps, values, strict=True):
-                if at not in right:
-                    pins |= {q: behind(v) for q, v in _implied(self._steps[at], value)}
-            self._errors.append(_Route([part.id], pins))
+            for at, value in wrong.items():
+                pins |= {q: behind(v) for q, v in _implied(self._steps[at], value)}
+            self._errors.append(_Error(part.id, pins))
         self._right |= right
+        if part.form == "number":
+            self._numbers.append((part, values[0]))
         return finding
 
     def _explain(self, answer: _Answer) -> tuple[Finding, Pins]:
         """How the answer came about, and the wrong values on its way that no part asks for."""
+        routes, note = self._routes(answer), ""
+        for route in (route for route in routes if route.pins and answer.fits(route.tolerance)):
+            if not route.parts:
+                return Finding(Verdict.RIGHT), {}
+            if not is_trivial(answer.quantities, _middles(route.pins)):
+                return Finding(Verdict.FOLLOW_THROUGH, follows=route.parts), {}
+            note = _TRIVIAL
+        if not note and (parts := self._shortcut(answer)):
+            return Finding(Verdict.FOLLOW_THROUGH, follows=parts), {}
+        targets = [self._mistakes[wrong.mistake] for wrong in answer.part.wrong]
+        others = [mistake for mistake in self._mistakes if mistake not in targets]
+        for in_one_place, route, suspects in product((False, True), routes, (targets, others)):
+            if found := dict(route.diagnoses(answer, suspects, in_one_place)):
+                named = {each.id: StoredMistake(each.id, each.feedback) for each in found}
+                finding = Finding(Verdict.WRONG, list(named.values()), route.parts, note)
+                return finding, next(iter(found.values()))
+        return Finding(Verdict.WRONG, note=note or _CUT_SHORT * answer.is_cut_short()), {}
+
+    def _routes(self, answer: _Answer) -> list[_Route]:
+        """From the givens; from all that the student wrote; and from their first errors alone.
+
+        No route mixes one wrong value with the true value of another that they got wrong.
+        """
         sound = self._tolerance(answer.part.places)
         for quantity in answer.quantities:
             sound.carried(quantity)  # worked out once here, and shared by every route
-        routes = [(r, sound.holding(r.pins) if r.pins else sound) for r in self._routes(answer)]
-        note = ""
-        for route in (route for route, tolerance in routes[1:] if answer.fits(tolerance)):
-            if not route.parts:
-                return Finding(Verdict.RIGHT), {}
-            try:
-                if not is_trivial(answer.quantities, _middles(route.pins)):
-                    return Finding(Verdict.FOLLOW_THROUGH, follows=route.parts), {}
-            except ArithmeticError:
-                continue
-            note = "It follows from an earlier error, but that error left nothing to work out here."
-        targets = [self._mistakes[wrong.mistake] for wrong in answer.part.wrong]
-        others = [mistake for mistake in self._mistakes if mistake not in targets]
-        for (route, tolerance), suspects in product(routes, (targets, others)):
-            if found := dict(_diagnoses(answer, route, tolerance, suspects)):
-                named = [StoredMistake(each.id, each.feedback) for each in found]
-                return Finding(Verdict.WRONG, named, route.parts, note), next(iter(found.values()))
-        return Finding(Verdict.WRONG, note=note or _rounding_note(answer)), {}
-
-    def _routes(self, answer: _Answer) -> Iterator[_Route]:
-        """From the givens alone, then from ever more of what the student has written."""
-        yield _Route()
-        if not self._errors and not self._right:
-            return
-        used = answer.steps
-        instead = [q for step in used for f in step.mistakes.values() for q in quantities_in(f)]
-        reach = {*used, *lineage(instead)}
+        instead = (formula for step in answer.steps for formula in step.mistakes.values())
+        reach = {*answer.steps, *(q for formula in instead for q in quantities_in(formula))}
         errors = [error for error in self._errors if not reach.isdisjoint(error.pins)]
         right = {self._steps[at]: Span(value, value) for at, value in self._right.items()}
         right = {q: span for q, span in right.items() if q in reach and q not in answer.quantities}
-        if any(span.low != quantity.value for quantity, span in right.items()):
-            yield _Route(pins=right)
-        count = len(errors)
-        for size in range(1, count + 1) if count <= _MOST_COMBINED else (1, count - 1, count):
-            yield from map(_joined, combinations(errors, size))
-        if errors and right:
-            yield _joined([*errors, _Route(pins=right)])
+        starts: list[tuple[list[_Error], Pins]] = [([], {})]
+        if errors:
+            starts.append((errors, {}))
+        if right and (errors or any(span.low != q.value for q, span in right.items())):
+            starts.append((errors, right))
+        if len(errors) > 1 and len(first := _first(errors)) < len(errors):
+            starts.append((first, {}))
+        return [_Route(answer, sound, *start) for start in starts]
+
+    def _shortcut(self, answer: _Answer) -> list[str]:
+        if answer.part.form != "number" or not self._errors:
+            return []
+        numbers = [*self._numbers, (answer.part, answer.values[0])]
+        *earlier, last = (Written(p.id, self._steps[p.steps[0]], value) for p, value in numbers)
+        return shortcut_to(last, earlier, answer.part.places)
 
 
-def _diagnoses(
-    answer: _Answer, route: _Route, tolerance: Tolerance, suspects: Sequence[Mistake]
-) -> Iterator[tuple[Mistake, Pins]]:
-    """Each mistake that gives the answer: made wherever it can be, or in one place."""
-    steps = [step for step in answer.steps_after(route.pins) if step.mistakes]
-    for mistake in suspects:
-        sites = [step for step in steps if mistake in step.mistakes]
-        for at in [sites, *([site] for site in sites)] if len(sites) > 1 else [sites]:
-            try:
-                if at and answer.fits(mistaken := tolerance.making(mistake, at)):
-                    yield mistake, {site: mistaken.carried(site) for site in at}
-                    break
-            except ArithmeticError:
-                continue
+def _first(errors: Sequence[_Error]) -> list[_Error]:
+    """Those that rest on no earlier one."""
+    wrong: set[Quantity] = set()
+    first = []
+    for error in errors:
+        if wrong.isdisjoint(lineage(error.pins)):
+            first.append(error)
+        wrong.update(error.pins)
+    return first
 
 
 def _as_stored(value: Fraction) -> float:
     """The key's bounds are floats, so an answer on a bound must be rounded as they were."""
     return float(value) if abs(value) < 10**300 else math.inf
-
-
-def _joined(routes: Sequence[_Route]) -> _Route:
-    pins = {quantity: span for route in routes for quantity, span in route.pins.items()}
-    return _Route([part for route in routes for part in route.parts], pins)
 
 
 def _middles(pins: Pins) -> dict[Quantity, Fraction]:
@@ -171,12 +203,3 @@ def _implied(quantity: Quantity, value: Fraction) -> Iterator[tuple[Quantity, Fr
             yield from _implied(same, value)
         case Operation(operator="sqrt", operands=(Quantity() as square,)):
             yield from _implied(square, value**2)
-
-
-def _rounding_note(answer: _Answer) -> str:
-    places = answer.part.places
-    is_cut_short = all(
-        (typed := decimals(value, places)) is not None and rounded(quantity.value, typed) == value
-        for quantity, value in zip(answer.quantities, answer.values, strict=True)
-    )
-    return "It has fewer decimal places than the sheet asks for." if is_cut_short else ""

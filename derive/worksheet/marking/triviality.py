@@ -20,8 +20,11 @@ def is_trivial(answer: Sequence[Quantity], held: Mapping[Quantity, Fraction]) ->
             return True
         return any(map(has_collapsed, step.operands))
 
-    moved = [each for each in answer if value_of(each) != each.value]
-    return bool(moved) and all(map(has_collapsed, moved))
+    try:
+        moved = [each for each in answer if value_of(each) != each.value]
+        return not any(map(value_of, answer)) or (bool(moved) and all(map(has_collapsed, moved)))
+    except ArithmeticError:  # as for the crossing of lines with one slope
+        return True
 
 
 def _takes_work(formula: Expr, value_of: Callable[[Symbol], Fraction]) -> bool:
