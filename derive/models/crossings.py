@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import pi, tan
+from math import cos, pi, sin, tan
 
-from derive.algebra.expression import sqrt
+from derive.algebra.expression import Expr, as_expr, sqrt
 from derive.algebra.symbolic import formula
-from derive.calculation.quantities import Evaluation, Quantity, step
+from derive.calculation.quantities import Evaluation, Mistake, Quantity, given, step
+from derive.models import mistakes as m
 from derive.models.derivations import formulas
 from derive.models.inference import Inference
 
@@ -37,10 +38,19 @@ def fieller_set(inference: Inference, group: int, minus: int) -> FiellerSet | No
     critical = inference.pair_critical(inference.df)
     bound = {"a": fit.intercept_gap(group, minus), "b": fit.slope_gap(group, minus), "t": critical}
     bound |= {"var_a": var_a, "cov_ab": cov_ab, "var_b": var_b}
-    a, b, c = (
-        step(f"q_{power}", formula(coefficient, **bound))
-        for power, coefficient in zip("210", formulas.johnson_neyman(), strict=True)
-    )
+
+    def coefficient(power: str, general: object) -> Quantity:
+        def mistakes() -> dict[Mistake, Expr]:
+            slips: dict[Mistake, dict[str, Expr]] = {m.UNSQUARED_CRITICAL: {"t": sqrt(critical)}}
+            if power == "1":
+                slips[m.DROPPED_COVARIANCE] = {"cov_ab": as_expr(0)}
+                slips[m.MISSING_FACTOR_TWO] = {"cov_ab": cov_ab / 2}
+                slips[m.COVARIANCE_SIGN] = {"cov_ab": -cov_ab}
+            return {each: formula(general, **{**bound, **slip}) for each, slip in slips.items()}
+
+        return step(f"q_{power}", formula(general, **bound), mistakes)
+
+    a, b, c = map(coefficient, "210", formulas.johnson_neyman())
     if not a.value and b.value:
         return FiellerSet("below" if b.value > 0 else "above", [step("x_L", -c / b)], [a, b, c])
     discriminant = step("d", b**2 - 4 * a * c)
@@ -66,16 +76,32 @@ def _scanned(inference: Inference, group: int, minus: int) -> FiellerSet:
     def x_at(angle: float) -> Fraction:  # angles reach the whole real line
         return centre.value + Fraction(scale * tan(angle))
 
+    # Along the angle, the estimate over its standard error is a plain wave.
+    at_centre = float(inferred.estimate.value / inferred.se.value)
+    far_out = float(inference.fit.slope_gap(group, minus)) / float(var_b) ** 0.5
+    own_df = [float(inference.mean(each, centre).df or 0) for each in (group, minus)]
+    alpha = float(1 - inference.problem.level)
+
+    def statistic(angle: float) -> float:
+        return abs(at_centre * cos(angle) + far_out * sin(angle))
+
     def excess(angle: float) -> float:
         """Positive where the interval excludes zero."""
-        value = Evaluation({centre: x_at(angle)})
-        statistic = float(value(inferred.estimate) / value(inferred.se))
-        p = inference.adjusted_p(statistic, float(value(inferred.df)) if inferred.df else None)
-        return float(1 - inference.problem.level) - p
+        assert inferred.df is not None
+        df = Evaluation({centre: x_at(angle)})(inferred.df)
+        return alpha - inference.adjusted_p(statistic(angle), float(df))
+
+    # The degrees of freedom lie between the smaller group's and the sum, which mostly settles it.
+    least, most = (
+        float(inference.pair_critical(given("", df))) for df in (sum(own_df), min(own_df))
+    )
+
+    def excludes_zero(angle: float) -> bool:
+        return statistic(angle) > least and (statistic(angle) > most or excess(angle) > 0)
 
     limit = pi / 2 - 1e-9
     angles = [limit * (2 * i / _SCAN_POINTS - 1) for i in range(_SCAN_POINTS + 1)]
-    excludes = [excess(angle) > 0 for angle in angles]
+    excludes = list(map(excludes_zero, angles))
     roots = [
         x_at(brentq(excess, angles[i], angles[i + 1], xtol=1e-14))
         for i in range(_SCAN_POINTS)

@@ -1,7 +1,9 @@
 """An analysis as plots."""
 
+from array import array
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import sub
 
 from derive.algebra.latex import exactly
 from derive.calculation.compounds import quantities_of
@@ -47,12 +49,12 @@ def _label(analysis: Analysis, group: int) -> str:
     return Wording(analysis.problem).legend(group) if analysis.problem.groups else "Fitted line"
 
 
-def _data(analysis: Analysis, group: int) -> tuple[list[float], list[float]]:
+def _data(analysis: Analysis, group: int) -> tuple[Sequence[float], Sequence[float]]:
     source = analysis.problem.source
     if not isinstance(source, Observations):
         return [], []
     sample = source.samples[group]
-    return list(map(float, sample.x)), list(map(float, sample.y))
+    return array("d", map(float, sample.x)), array("d", map(float, sample.y))
 
 
 def lines_plot(analysis: Analysis, bands: bool = True) -> plots.LinesPlot:
@@ -125,7 +127,7 @@ def residual_plot(analysis: Analysis) -> plots.ResidualPlot:
         xs, ys = _data(analysis, group)
         intercept = float(analysis.fit.intercept(group))
         slope = float(analysis.fit.slope(group)) if xs else 0
-        fitted = [intercept + slope * x for x in xs or ys]
-        residuals = [y - value for y, value in zip(ys, fitted, strict=True)]
+        fitted = array("d", (intercept + slope * x for x in xs or ys))
+        residuals = array("d", map(sub, ys, fitted))
         series.append(plots.Series(_label(analysis, group), fitted, residuals))
     return plots.ResidualPlot(series)
