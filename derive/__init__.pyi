@@ -1,6 +1,11 @@
 from .algebra.expression import sqrt as sqrt
 from .algebra.expression import total as total
+from .algebra.functions import exp as exp
+from .algebra.functions import log as log
+from .algebra.latex import Tex as Tex
 from .algebra.symbolic import formula as formula
+from .api.catalogue import Listed as Listed
+from .api.catalogue import catalogue as catalogue
 from .api.checks import Checked as Checked
 from .api.checks import check as check
 from .api.class_checks import CheckedClass as CheckedClass
@@ -13,6 +18,8 @@ from .api.sheets import Sheets as Sheets
 from .api.sheets import sheet as sheet
 from .api.solutions import Solution as Solution
 from .api.solutions import solve as solve
+from .api.starters import Started as Started
+from .api.starters import new as new
 from .api.stress import Stressed as Stressed
 from .api.stress import stress as stress
 from .calculation.compounds import Interval as Interval

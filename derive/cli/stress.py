@@ -54,6 +54,7 @@ def _explain(result: "Stressed", target: str | None) -> None:
     faults = {re.sub(r"-?[\d.]+", "", each.message): each for each in reversed(result.failures)}
     shown = sorted(faults.values(), key=lambda failure: failure.seed)[:_MOST_SHOWN]
     for failure in shown:
-        print(f"  seed {failure.seed} ({failure.conditions}): {failure.message}")
+        message = failure.message.replace("\n", "\n    ")
+        print(f"  seed {failure.seed} ({failure.conditions}): {message}")
     if shown and target:
         print(f"  To see it: derive stress {shlex.quote(target)} --seed {shown[0].seed} --show")

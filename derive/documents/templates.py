@@ -1,4 +1,4 @@
-"""Where templates live, and the delimiters that keep Jinja clear of TeX."""
+"""The template environment, with delimiters that keep Jinja clear of TeX."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,11 +7,9 @@ from typing import Any, TypeAlias
 
 import jinja2
 
-Folders: TypeAlias = tuple[Path, ...]
+from derive.documents.locations import BUILT_IN
 
-_PACKAGE = Path(__file__).parent.parent
-# A wheel holds the folder inside the package; a checkout holds it beside the package.
-BUILT_IN = (_PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent) / "templates"
+Folders: TypeAlias = tuple[Path, ...]
 
 
 @cache

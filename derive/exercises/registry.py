@@ -1,6 +1,7 @@
 """Finding a kind by name: built in, or a Python file beside the spec."""
 
 import pkgutil
+import re
 import runpy
 import traceback
 from dataclasses import replace
@@ -11,6 +12,17 @@ from derive.errors import InputError, unknown
 from derive.exercises import kinds
 from derive.exercises.kind import Kind
 from derive.fields import folded
+
+_REMEDIES = {
+    "not supported between .*'Quantity'|Quantity doesn't|operand type.*'Quantity'": (
+        "A quantity's number is its .value."
+    ),
+    "'Operation'": "Name the formula with step(symbol, formula); the result has a .value.",
+    "Rational instance|[sS]ympify": "Put a SymPy expression in formula(expression, x=quantity).",
+    "unexpected keyword argument|required positional argument": (
+        "A kind's function takes draw, then one argument for each Option in its @kind(...)."
+    ),
+}
 
 
 def built_in_names() -> list[str]:
@@ -39,7 +51,7 @@ def load_kind(path: Path) -> Kind:
         if isinstance(value, Kind) and value.build.__code__.co_filename == str(path)
     ]
     if len(own) != 1:
-        raise InputError(f"must define one function with @kind, not {len(own)}", str(path))
+        raise InputError(f"must define one function under @kind(TITLE), not {len(own)}", str(path))
     template = path.with_suffix(".md")
     if not template.is_file():
         raise InputError(f"its template {template.name} is missing", str(path))
@@ -54,4 +66,5 @@ def authors_error(error: Exception, path: Path) -> InputError:
         if frame.filename == str(path)
     ] or [getattr(error, "lineno", None)]
     place = f"{path}:{lines[-1]}" if lines[-1] else str(path)
-    return InputError(f"{type(error).__name__}: {error}", place)
+    remedy = next((text for sign, text in _REMEDIES.items() if re.search(sign, str(error))), "")
+    return InputError(f"{type(error).__name__}: {error}\n{remedy}".strip(), place)

@@ -14,6 +14,7 @@ from derive.exercises.kind import Kind
 from derive.exercises.registry import authors_error
 from derive.exercises.scheme import Scheme, scheme_for
 from derive.exercises.settings import Setting
+from derive.exercises.tidying import tidied
 from derive.models.problem import Problem
 
 MOST_ATTEMPTS = 400
@@ -79,6 +80,8 @@ def _build(request: Request, draw: Draw) -> Exercise:
     kind = request.kind
     try:
         exercise = kind.build(draw, **request.all_options)
+        if kind.folder and isinstance(exercise, Exercise):
+            exercise = tidied(exercise)
     except (Redraw, ArithmeticError):
         raise
     except InputError as error:

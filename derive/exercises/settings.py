@@ -1,5 +1,6 @@
 """Believable stories, with names, units and plausible ranges, for generated problems."""
 
+import tomllib
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -97,4 +98,5 @@ def read_settings_file(path: Path) -> dict[str, Setting]:
 
 @cache
 def built_in_settings() -> dict[str, Setting]:
-    return read_settings_file(Path(__file__).with_name("settings.toml"))
+    text = Path(__file__).with_name("settings.toml").read_text("utf-8")
+    return read_settings(Fields(tomllib.loads(text), "settings.toml", ("setting",)))

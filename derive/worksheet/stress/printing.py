@@ -58,7 +58,10 @@ def unprinted_givens(posed: Posed, sheet: str) -> Iterator[str]:
 
 def false_lines(posed: Posed) -> Iterator[str]:
     """The solutions alone are read: a question may hold false lines on purpose."""
-    working = markdown([block for part in posed.parts for block in part.solution or ()])
-    for line in check_text(working, posed.exercise.problem).lines:
+    blocks = [block for part in posed.parts for block in part.solution or ()]
+    problem = posed.exercise.problem
+    # On another topic the checker may mistake one name for another, so each block stands alone.
+    passages = [blocks] if problem else [[block] for block in blocks]
+    for line in (line for each in passages for line in check_text(markdown(each), problem).lines):
         if line.verdict is Verdict.WRONG:
             yield f"a line of the working is false: {line.read_as}. {line.message()}"

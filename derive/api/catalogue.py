@@ -1,0 +1,93 @@
+"""What is built in: kinds, proofs, settings, mistakes and templates."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import lazy_loader
+
+from derive.documents.locations import BUILT_IN
+from derive.fields import choose
+
+if TYPE_CHECKING:
+    from derive.exercises.kind import Option
+
+
+@dataclass(frozen=True)
+class Listed:
+    """`options` describes each key that a kind takes in a spec."""
+
+    name: str
+    summary: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+def _put_off_sympy() -> None:
+    """Every kind imports the derived formulas, and a listing uses none: let them load on use."""
+    package = import_module("derive.models.derivations")
+    formulas = lazy_loader.load(f"{package.__name__}.formulas", suppress_warning=True)
+    vars(package).setdefault("formulas", formulas)
+
+
+def _described(option: "Option") -> str:
+    default = option.default
+    if isinstance(default, bool):
+        return f"{option.summary} (default: {str(default).lower()})"
+    if option.choices:
+        values = [", ".join(option.choices)]
+    else:
+        values = [] if isinstance(default, str) else ["{} to {}".format(*option.within)]
+    values += [] if default in ("", ()) else [f"default: {default}"]
+    return f"{option.summary} ({'; '.join(values)})" if values else option.summary
+
+
+def _kinds() -> Iterator[Listed]:
+    from derive.exercises.registry import built_in_names, find_kind
+
+    _put_off_sympy()
+    for kind in map(find_kind, built_in_names()):
+        options = {name: _described(option) for name, option in kind.options.items()}
+        yield Listed(kind.name, kind.summary, options)
+
+
+def _proofs() -> Iterator[Listed]:
+    from derive.models.derivations.catalogue import DERIVATIONS
+
+    return (Listed(each.name, f"{each.summary}.") for each in DERIVATIONS.values())
+
+
+def _settings() -> Iterator[Listed]:
+    from derive.exercises.settings import built_in_settings
+
+    for each in built_in_settings().values():
+        yield Listed(each.name, f"{each.y.name} against {each.x.name}, by {each.group}")
+
+
+def _mistakes() -> Iterator[Listed]:
+    from derive.calculation.quantities import Mistake
+    from derive.exercises import misconceptions
+    from derive.models import mistakes
+
+    named = [*vars(mistakes).values(), *vars(misconceptions).values()]
+    feedback = {each.id: each.feedback for each in named if isinstance(each, Mistake)}
+    return (Listed(*each) for each in sorted(feedback.items()))
+
+
+def built_in_templates() -> list[str]:
+    paths = (path.relative_to(BUILT_IN) for path in BUILT_IN.rglob("*") if path.is_file())
+    return sorted(path.as_posix() for path in paths if path.parts[0] != "starters")
+
+
+SECTIONS: dict[str, Callable[[], Iterator[Listed]]] = {
+    "kinds": _kinds,
+    "proofs": _proofs,
+    "settings": _settings,
+    "mistakes": _mistakes,
+    "templates": lambda: map(Listed, built_in_templates()),
+}
+
+
+def catalogue(section: str = "kinds") -> list[Listed]:
+    """The built-in kinds, proofs, settings, mistakes or templates."""
+    return list(SECTIONS[choose(section.lower().removesuffix("s") + "s", SECTIONS, "list")]())
