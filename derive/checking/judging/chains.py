@@ -10,7 +10,7 @@ from derive.checking.judging.links import Link
 from derive.checking.judging.memory import Memory, repaired
 from derive.checking.judging.numerals import is_result
 from derive.checking.judging.rounding import Agreement
-from derive.checking.judging.scope import MOST_EFFORT, Equation, Scope
+from derive.checking.judging.scope import Equation, Scope
 from derive.checking.judging.values import Exhausted, Undecidable
 from derive.checking.judging.world import Stance, World
 from derive.checking.problems.diagnosis import diagnose
@@ -33,7 +33,7 @@ class Chain:
 
     def extend(self, readings: list[Expr], about: bool, last: Expr) -> tuple[Expr, Finding]:
         """Judge the next side by the reading that suits it best. `last` ends the whole chain."""
-        self.scope.effort = MOST_EFFORT
+        self.scope.start_side()
         try:
             judged = []
             for reading in readings:
@@ -64,7 +64,7 @@ class Chain:
             and bool(names_in(previous))
             and not names_in(side)
         )
-        if finding and not (meets_head and not self.astray):
+        if finding and (finding is CARRIED or self.astray or not meets_head):
             return finding
         if previous is not self.origin:
             against_origin = self._link(self.origin, side, about)
@@ -88,7 +88,7 @@ class Chain:
 
     def _is_closed(self, side: Expr) -> bool:
         trial = Trial(self.scope, Stance(stale=False))
-        return trial.can_value(side) and trial.at(side, 3).is_closed
+        return trial.can_value(side) and trial.at(side).is_closed
 
     def _after_a_leap(self, link: Link, agreement: Agreement) -> Finding:
         """The side is right, though it does not come from the one before."""
@@ -184,7 +184,7 @@ class Chain:
 
     def close(self) -> None:
         if len(self.sides) > 1 and self.first:
-            self.scope.effort = MOST_EFFORT
+            self.scope.start_side()
             try:
                 Memory(self.scope, self.cues).keep(self)
             except Undecidable:

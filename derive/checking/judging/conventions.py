@@ -8,7 +8,7 @@ from functools import cache
 from derive.checking.judging.scope import Formula, Scope
 from derive.checking.judging.sums import completed
 from derive.checking.reading.statements import read_statements
-from derive.checking.reading.syntax import Name
+from derive.checking.reading.syntax import ONES, Name
 
 _USUAL = r"""
 S_{xx} = \sum_{i=1}^n (x_i - \bar x)^2, S_{yy} = \sum_{i=1}^n (y_i - \bar y)^2,
@@ -30,6 +30,7 @@ _IN_MATRICES = r"""
 """
 # These hold only inside Var, Cov and E, where the response is random.
 _MODELS = r"y_i = \beta_0 + \beta_1 x_i + \varepsilon_i, y = X \beta + \varepsilon"
+_ERRORS = r"\varepsilon_i = y_i - \beta_0 - \beta_1 x_i"
 
 # Rows and columns of the symbols of the linear model: n observations, p coefficients.
 _DIMENSIONS = {
@@ -42,18 +43,22 @@ _DIMENSIONS = {
 SYMMETRIC = frozenset("VWΣΩ")
 
 
-def dimensions(name: Name) -> str | None:
+def dimensions(name: Name, scope: Scope) -> str | None:
     if name.accent == "bar":
         return None
+    if name == ONES or (
+        name in scope.transposed
+        and name.base.islower()
+        and (name.sub or name.base not in _DIMENSIONS)
+    ):
+        return "n1"
     return "n1" if name == Name("x") else None if name.sub else _DIMENSIONS.get(name.base)
 
 
 @cache
 def usual(in_matrices: bool, in_moment: bool) -> Scope:
     scope = Scope()
-    text = (
-        _USUAL + ("," + _IN_MATRICES if in_matrices else "") + ("," + _MODELS if in_moment else "")
-    )
+    text = ",".join([_USUAL, _IN_MATRICES * in_matrices, _MODELS if in_moment else _ERRORS])
     for statement in read_statements(f"${text}$"):
         head, body = (completed(side.readings[0], scope) for side in statement.sides)
         assert isinstance(head, Name)

@@ -15,7 +15,7 @@ _HYPOTHESIS = _words(
     r"|versus|against\W*$|vs\b"
 )
 _DENIAL = _words(
-    r"(?:not true|false|wrong|incorrect|tempting|mistaken?|error|fallacy) (?:that|to |is to |in |of )"
+    r"(?:not true|false|wrong|incorrect|tempting|mistake|fallacy) (?:that|to |is to )"
     r"|(?:do not|don't|never|cannot|can't|must not) (?:write|say|conclude|assume|claim|have)"
     r"|common (?:mistake|error|slip)|does not (?:follow|mean|imply)"
 )
@@ -52,7 +52,7 @@ _DEPENDENCE = _words(
 )
 _BALANCE = _words(r"balanced|(?:equal|same) (?:group |sample )?(?:size|number)")
 _NEW_EXAMPLE = _words(
-    r"(?:another|second|third|next|new|different|further) (?:example|data|sample|study|experiment|case)"
+    r"(?:another|second|third|next|new|different|further) (?:example|data|sample|study|experiment)"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z$)]{2})[.!?]\s+(?=[^$\\\s])")
 _REACH = 400

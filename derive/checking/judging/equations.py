@@ -8,7 +8,18 @@ from derive.checking.judging.identities import Solution, Trial
 from derive.checking.judging.scope import Equation, Scope
 from derive.checking.judging.values import Undecidable, close, paired
 from derive.checking.judging.world import Bound, Stance, World
-from derive.checking.reading.syntax import INDEX_LETTERS, Expr, Name, is_op, names_in, operands
+from derive.checking.reading.display import show
+from derive.checking.reading.syntax import (
+    INDEX_LETTERS,
+    Expr,
+    Name,
+    factors,
+    is_op,
+    names_in,
+    node,
+    operands,
+    rewritten,
+)
 
 Cells = dict[Name, Fraction]
 Residuals = Callable[[Cells], list[Fraction]]
@@ -37,6 +48,24 @@ def under_equations(
             together.append(equation)
     if len(together) > 1:
         yield Trial(scope, trial.stance, _solution(together, scope, trial.stance, wanted)), together
+
+
+def substituted(side: Expr, old: Expr, new: Expr) -> Expr:
+    """The side with `new` wherever `old` is written, whole or as some of a product's factors."""
+    wanted = list(map(show, factors(old)))
+    found = False
+
+    def put_in(part: Expr) -> Expr | None:
+        nonlocal found
+        own = factors(part)
+        for start in range(len(own) - len(wanted) + 1):
+            if list(map(show, own[start : start + len(wanted)])) == wanted:
+                found = True
+                return node("mul", *own[:start], new, *own[start + len(wanted) :])
+        return None
+
+    result = rewritten(side, put_in) if names_in(old) else side
+    return result if found else side
 
 
 def _bases(equation: Equation) -> set[str]:

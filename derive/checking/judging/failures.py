@@ -54,7 +54,7 @@ def is_zero(side: Expr) -> bool:
 
 
 def is_constant(side: Expr, trial: Trial) -> bool:
-    first = trial.at(side, 3)
+    first = trial.at(side)
     return (first.is_closed and not first.world.cells) or equal(
         first.value, trial.at(side, 4).value
     )
@@ -77,11 +77,11 @@ class Failure:
             return ASSUMED if self._new_subject and self._is_readable() else unchecked(error)
 
     def _is_readable(self) -> bool:
-        return not self.link.uses("dots")
+        return not self.link.uses("dots") or is_op(self.right, "list", "matrix")
 
     @cached_property
     def _outcomes(self) -> tuple[Outcome, Outcome]:
-        return next(self.fresh.pairs(self.left, self.right, POSITIVE_SEEDS[1:]))
+        return next(self.fresh.pairs(self.left, self.right, POSITIVE_SEEDS))
 
     def _sorted_out(self) -> Finding:
         link = self.link
@@ -125,7 +125,7 @@ class Failure:
         ):
             if not self.scope.problem:
                 return ASSUMED
-        first, second = (trial.at(side, 3) for side in (self.left, self.right))
+        first, second = (trial.at(side) for side in (self.left, self.right))
         if (first.world.reads_data or second.world.reads_data) and names_in(self.right):
             return unchecked("it is not clear which of the data the sum runs over")
         if self.link.about and names_in(self.right):
@@ -133,9 +133,9 @@ class Failure:
         name = show(self.left)
         evidence = f"{name if len(name) < 50 else 'The left side'} is {number_text(first.value)}"
         own = trial.but(mode=Mode.OWN)
-        if own.can_value(self.left) and number_text(
-            mine := own.at(self.left, 3).value
-        ) != number_text(first.value):
+        if own.can_value(self.left) and number_text(mine := own.at(self.left).value) != number_text(
+            first.value
+        ):
             evidence += f" ({number_text(mine)} from the values above)"
         reason = (
             "This is not the right value." if names_in(self.left) else "The arithmetic is wrong."
@@ -181,7 +181,7 @@ class Failure:
             typo = self._typo(whole_sides=False)
             if typo and typo[1].factor:
                 return self._misprint(*typo)
-            symbols = self.fresh.at(formula, 3).symbols
+            symbols = self.fresh.at(formula).symbols
             if (
                 all(each.base in _DATA and each.accent != "hat" for each in symbols)
                 and len(terms(formula)) + len(names_in(formula)) > 4
@@ -195,7 +195,7 @@ class Failure:
 
     def _unknown_symbol(self, formula: Expr) -> Finding:
         symbols = (
-            self.fresh.at(formula, 3).symbols - self.scope.problem.variables
+            self.fresh.at(formula).symbols - self.scope.problem.variables
             if self.scope.problem
             else frozenset()
         )
@@ -223,7 +223,7 @@ class Failure:
         """Whether Var(Y) or f(2) follows from a definition of Y or f."""
         if (isinstance(subject.key, Name) and subject.parameters) or not self.fresh.can_value(side):
             return False
-        world = self.fresh.at(side, 3).world
+        world = self.fresh.at(side).world
         return (
             bool(world.expansions)
             and not (is_op(side, "pow") or world.expansions[0].head == subject.key)
@@ -243,11 +243,11 @@ class Failure:
     def _is_undefined(self, side: Expr) -> bool:
         if not self.fresh.can_value(side):
             return False
-        world = self.fresh.at(side, 3).world
+        world = self.fresh.at(side).world
         other = self.right if side is self.left else self.left
         is_foreign = (
             not self.fresh.can_value(other)
-            or not self.fresh.at(other, 3).world.drawn.keys() & world.drawn.keys()
+            or not self.fresh.at(other).world.drawn.keys() & world.drawn.keys()
         )
         return bool(world.drawn) and not world.expansions and is_foreign
 
@@ -290,13 +290,13 @@ class Failure:
         ):
             return None
         general = self.link.general
-        symbols = general.at(self.left, 3).symbols | general.at(self.right, 3).symbols
+        symbols = general.at(self.left).symbols | general.at(self.right).symbols
         doubt = None
         for trial, equations in self.link.constrained:
             sides = [
                 side for equation in equations for side in equation[:2] if general.can_value(side)
             ]
-            earlier = frozenset().union(*(general.at(side, 3).symbols for side in sides))
+            earlier = frozenset().union(*(general.at(side).symbols for side in sides))
             if not symbols or not symbols <= earlier or scope.equations[-1] not in equations:
                 continue
             reason = "This does not follow from the equation above."
@@ -325,8 +325,8 @@ class Failure:
     def _same_symbols(self, trial: Trial) -> bool:
         if not (trial.can_value(self.left) and trial.can_value(self.right)):
             return False
-        first, second = trial.at(self.left, 3).symbols, trial.at(self.right, 3).symbols
-        return first == second or (bool(first) and {s.base for s in first ^ second} <= {"n"})
+        first, second = trial.at(self.left).symbols, trial.at(self.right).symbols
+        return first == second
 
     def _typo(self, whole_sides: bool = True) -> tuple[Trial, Typo] | None:
         trials = [t for t in self._trials() if t.can_value(self.left) and t.can_value(self.right)]
@@ -411,7 +411,7 @@ class Failure:
             self.left, self.right
         ):
             return None
-        bases = {name.base for name in trial.at(self.left, 3).symbols}
+        bases = {name.base for name in trial.at(self.left).symbols}
         is_sample = (
             trial.but(independent=True).holds(self.left, self.right)
             and len(bases - set("cwax")) == 1

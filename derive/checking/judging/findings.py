@@ -9,6 +9,7 @@ from derive.algebra.numbers import decimals, fixed, places_for_digits
 from derive.calculation.quantities import Mistake
 from derive.checking.judging.identities import Trial
 from derive.checking.judging.moments import variables_of
+from derive.checking.judging.points import SEEDS, SMALL_SEED
 from derive.checking.judging.values import Matrix, Undecidable, Value, equal
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import Expr, Name
@@ -70,7 +71,9 @@ def counterexample(left: Expr, right: Expr, trial: Trial) -> str:
     """Values of the symbols at which the two sides differ."""
     try:
         first, second = next(
-            p for p in trial.pairs(left, right) if not equal(p[0].value, p[1].value)
+            p
+            for p in trial.pairs(left, right, (SMALL_SEED, *SEEDS))
+            if not equal(p[0].value, p[1].value)
         )
     except (StopIteration, Undecidable):
         return ""

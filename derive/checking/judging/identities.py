@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from derive.checking.judging.moments import variables_of
-from derive.checking.judging.points import POSITIVE_SEEDS, SEEDS
+from derive.checking.judging.points import PLAIN_SEED, POSITIVE_SEEDS, SEEDS
 from derive.checking.judging.scope import Formula, Scope
 from derive.checking.judging.values import Exhausted, OutOfDomain, Undecidable, Value, equal
 from derive.checking.judging.world import Stance, World
@@ -56,16 +56,20 @@ class Trial:
     def but(self, **changes: object) -> "Trial":
         return Trial(self.scope, replace(self.stance, **changes), self.solution)  # type: ignore[arg-type]
 
-    def at(self, expr: Expr, seed: int = 0) -> Outcome:
+    def at(self, expr: Expr, seed: int = PLAIN_SEED) -> Outcome:
         cells = self.solution(seed)
         if cells is None:
             raise OutOfDomain("the equations above have no solution")
-        world = World(self.scope, self.stance, seed, cells)
-        return Outcome(world.evaluate(expr), world)
+        key, known = (expr, self.stance, seed, self.solution), self.scope.outcomes
+        if key not in known:
+            world = World(self.scope, self.stance, seed, cells)
+            known[key] = Outcome(world.evaluate(expr), world)
+        outcome: Outcome = known[key]
+        return outcome
 
     def can_value(self, expr: Expr) -> bool:
         try:
-            self.at(expr, 3)
+            self.at(expr)
         except Exhausted:
             raise
         except Undecidable:
@@ -119,6 +123,8 @@ def stages(left: Expr, right: Expr, trial: Trial) -> Iterator[Trial]:
 
 
 def _pending(side: Expr, trial: Trial) -> set[Formula]:
+    if trial.can_value(side):
+        return trial.at(side).world.pending
     world = World(trial.scope, trial.stance)
     try:
         world.evaluate(side)

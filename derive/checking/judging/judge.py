@@ -17,7 +17,7 @@ from derive.checking.judging.findings import (
 )
 from derive.checking.judging.identities import Trial
 from derive.checking.judging.moments import covariance_symbol, mean_symbol
-from derive.checking.judging.scope import MOST_EFFORT, Equation, Formula, Scope
+from derive.checking.judging.scope import Equation, Formula, Scope
 from derive.checking.judging.sums import completed
 from derive.checking.judging.values import Undecidable, entries, scalar
 from derive.checking.judging.world import Mode, Stance
@@ -66,6 +66,7 @@ def _heed(statement: Statement, cues: Cues, scope: Scope) -> None:
     scope.assumes_balance |= cues.balance
     for part in (part for reading in readings for part in walk(reading)):
         if is_op(part, "transpose") and not contains(part, "list"):
+            scope.transposed.update(each for each in operands(part) if isinstance(each, Name))
             scope.uses_matrices |= any(not scope.is_defined(name) for name in names_in(part))
         scope.has_blocks |= is_op(part, "list") and Name("I") in operands(part)
     if scope.problem:
@@ -103,7 +104,7 @@ def _judged(
     chain: Chain | None = None
     is_partial = False
     for side, readings in zip(statement.sides, sides, strict=True):
-        scope.effort = MOST_EFFORT
+        scope.start_side()
         if side.error:
             yield Judged(side, None, unchecked(side.error, side.error.offset))
             continue
@@ -162,11 +163,19 @@ def _other_relation(chain: Chain, relation: str, right: Expr) -> Finding:
     if relation == "~":
         _note_distribution(left, right, scope)
         return ASSUMED
+    if (
+        relation == "∈"
+        and not is_op(right, "pm")
+        and (len(operands(right)) != 2 or not is_op(right, "list"))
+    ):
+        return ASSUMED
     trial = Trial(scope, Stance(stale=False))
     try:
         outcomes = trial.at(left), trial.at(right)
         if not all(each.is_closed for each in outcomes):
-            is_bound = any(not names_in(side) or isinstance(side, Name) for side in (left, right))
+            is_bound = relation == "≠" or any(
+                not names_in(side) or isinstance(side, Name) for side in (left, right)
+            )
             return (
                 ASSUMED if is_bound else unchecked("an inequality between formulas is not decided")
             )
@@ -179,9 +188,7 @@ def _other_relation(chain: Chain, relation: str, right: Expr) -> Finding:
         return unchecked(error)
     if names_in(left) or names_in(right):
         return (
-            ASSUMED
-            if chain.cues.supposes
-            else unchecked("it is false here, but may be a condition")
+            ASSUMED if chain.cues.supposes or left == Name("p") else unchecked("it is false here, but may be a condition")
         )
     values = " and ".join(number_text(each.value) for each in outcomes)
     return Finding(Verdict.WRONG, "The comparison is false.", f"The sides are {values}.")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from derive.checking.judging.cues import Cues
-from derive.checking.judging.equations import under_equations
+from derive.checking.judging.equations import substituted, under_equations
 from derive.checking.judging.findings import CARRIED, HOLDS, Finding
 from derive.checking.judging.identities import GENERAL, Trial, assumptions, stages
 from derive.checking.judging.numerals import numerals
@@ -124,7 +124,17 @@ class Link:
                 agreement = agreement or self.agreement(trial)
         if agreement:
             return HOLDS if agreement is Agreement.SOUND else CARRIED
-        return self._by_equations() or self._by_convention()
+        return self._by_substitution() or self._by_equations() or self._by_convention()
+
+    def _by_substitution(self) -> Finding | None:
+        """The link with the writer's own results, such as a matrix's inverse, put in."""
+        for equation in reversed(self.scope.equations) if self.has_names else ():
+            left = substituted(self.left, equation.left, equation.right)
+            if left is not self.left and (
+                agreement := replace(self, left=left).agreement(self.valued)
+            ):
+                return HOLDS if agreement is Agreement.SOUND and not equation.astray else CARRIED
+        return None
 
     def _by_equations(self) -> Finding | None:
         finding = None

@@ -7,7 +7,7 @@ from derive.checking.judging.cues import Cues
 from derive.checking.judging.definitions import Subject, subject_of
 from derive.checking.judging.failures import is_zero
 from derive.checking.judging.findings import Verdict
-from derive.checking.judging.identities import GENERAL, Trial
+from derive.checking.judging.identities import GENERAL, Trial, stages
 from derive.checking.judging.numerals import numerals, significant
 from derive.checking.judging.profiles import Profiler
 from derive.checking.judging.scope import Equation, Formula, Known, Scope, Source, X, family
@@ -70,6 +70,8 @@ class Memory:
             subject = None if not self.cues.supposes else subject
             if subject:
                 return
+        if subject and any(contains(side, "dots") for side in chain.sides):
+            return
         if subject:
             self._define(subject, chain)
         elif (
@@ -93,12 +95,10 @@ class Memory:
                 self._keep_premise(left, right, chain.astray)
 
     def _is_step(self, chain: "Chain") -> bool:
-        return bool(self.scope.equations) and not Trial(self.scope, GENERAL).holds(
-            chain.sides[0], chain.sides[1]
-        )
+        return not self.trial.holds(chain.sides[0], chain.sides[-1]) and not any(trial.holds(chain.sides[0], chain.sides[1]) for trial in stages(chain.sides[0], chain.sides[1], Trial(self.scope, GENERAL)))
 
     def _is_closed(self, side: Expr) -> bool:
-        return self.trial.can_value(side) and self.trial.at(side, 3).is_closed
+        return self.trial.can_value(side) and self.trial.at(side).is_closed
 
     def _is_circular(self, subject: Subject, body: Expr) -> bool:
         key = subject.key
@@ -154,16 +154,15 @@ class Memory:
             self._keep_known(key, values)
 
     def _values(self, subject: Subject, chain: "Chain") -> Known:
-        own = self.trial.but(mode=Mode.OWN).at(subject.solved(chain.sides[-1]), 3).value
+        own = self.trial.but(mode=Mode.OWN).at(subject.solved(chain.sides[-1])).value
         true = self._true_value(chain)
         if true is not None and subject.power:
-            true = self.trial.at(subject.solved(constant(true)), 3).value
+            true = self.trial.at(subject.solved(constant(true))).value
         true = own if true is None else true
         is_misled = (
             bool(names_in(chain.sides[-1]))
             and self.scope.has_errors
-            and own
-            != self.trial.but(mode=Mode.ROUNDED).at(subject.solved(chain.sides[-1]), 3).value
+            and own != self.trial.but(mode=Mode.ROUNDED).at(subject.solved(chain.sides[-1])).value
         )
         return Known(true, own, chain.astray or is_misled, self.scope.age)
 
@@ -181,18 +180,18 @@ class Memory:
     def _true_value(self, chain: "Chain") -> Value:
         """The value of the chain's first side that has one."""
         if self._is_closed(chain.origin):
-            return self.trial.at(chain.origin, 3).value
+            return self.trial.at(chain.origin).value
         if isinstance(chain.origin, Name) and chain.origin is chain.sides[0]:
             from derive.checking.judging.equations import under_equations
 
             for trial, equations in under_equations(chain.origin, chain.origin, self.trial):
                 if (
                     not any(each.astray for each in equations)
-                    and trial.at(chain.origin, 3).value == trial.at(chain.origin, 4).value
+                    and trial.at(chain.origin).value == trial.at(chain.origin, 4).value
                 ):
-                    return trial.at(chain.origin, 3).value
+                    return trial.at(chain.origin).value
         return next(
-            (self.trial.at(side, 3).value for side in chain.sides[1:] if self._is_closed(side)),
+            (self.trial.at(side).value for side in chain.sides[1:] if self._is_closed(side)),
             None,
         )
 
@@ -270,7 +269,7 @@ class Memory:
     def _is_comparable(self, earlier: Expr, side: Expr) -> bool:
         if not (self.trial.can_value(earlier) and self.trial.can_value(side)):
             return False
-        return self.trial.at(earlier, 3).symbols <= self.trial.at(side, 3).symbols
+        return self.trial.at(earlier).symbols <= self.trial.at(side).symbols
 
     def _keep_number(self, typed: Fraction, true: Fraction, worked: Fraction, astray: bool) -> None:
         size, sign = abs(typed), -1 if typed < 0 else 1

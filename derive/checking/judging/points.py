@@ -6,10 +6,11 @@ from zlib import crc32
 
 from derive.checking.reading.syntax import Name
 
-# The first point has small positive numbers, to make a readable counterexample. The next two give
-# each symbol both signs. The last two are positive, for formulas with roots.
-SEEDS = (0, 1, 2)
-POSITIVE_SEEDS = (0, 3, 4)
+# Points 1 and 2 give each symbol both signs. The others are positive, for formulas with roots,
+# and one has small numbers, to make a readable counterexample.
+PLAIN_SEED, OTHER_SEED, SMALL_SEED = 3, 4, 0
+SEEDS = (PLAIN_SEED, 1, 2)
+POSITIVE_SEEDS = (PLAIN_SEED, OTHER_SEED, SMALL_SEED)
 _POSITIVE = frozenset({"s", "σ", "w", "df", "ν", "MSE", "SSE", "RSS", "SST", "TSS", "SE", "SS"})
 _INDEX_ORDER = {"i": 0, "g": 0, "j": 1, "h": 1, "k": 2, "l": 2}
 
@@ -36,7 +37,7 @@ def drawn_size(name: Name, seed: int, balanced: bool) -> Fraction:
         position = int(name.sub[-1]) if name.sub[-1].isdecimal() else _noise(name, 0)
         return Fraction(3 + (seed + (0 if balanced else position)) % 3)
     if name.base in "nN":
-        return Fraction(3 + seed % 3)
+        return Fraction(3 + seed % 3 if seed < OTHER_SEED else 4)
     if name.base == "p":
         return Fraction(2)
     return Fraction(3 + (seed + ord(name.base[0])) % 3 // 2 * bool(seed))

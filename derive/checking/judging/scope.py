@@ -4,20 +4,21 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from derive.checking.judging.values import Exhausted, Value
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (
+    DOT,
     INDEX_LETTERS,
     MOMENTS,
     Expr,
     Name,
     Node,
-    constant,
+    Number,
+    walk,
     is_op,
     names_in,
-    node,
     operands,
     unsigned,
 )
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from derive.checking.problems.glossary import Glossary
 
 # The operations that one side may cost: about a second.
-MOST_EFFORT = 150_000
+MOST_EFFORT = 100_000
 _EQUATIONS_KEPT = 8
 X = Name("x")
 
@@ -90,7 +91,9 @@ class Scope:
     exact: set[Fraction] = field(default_factory=set)
     shapes: dict[str, deque[Shape]] = field(default_factory=dict)
     limits: dict[str, Expr] = field(default_factory=dict)
-    sizes: set[str] = field(default_factory=lambda: {"n", "N"})
+    sizes: set[tuple[str, int]] = field(default_factory=lambda: {("n", 0)})
+    transposed: set[Name] = field(default_factory=set)
+    outcomes: dict[object, Any] = field(default_factory=dict)
     random: set[Name] = field(default_factory=set)
     fixed: set[Name] = field(default_factory=set)
     assumes_independence: bool | None = None
@@ -102,6 +105,10 @@ class Scope:
     has_totals: bool = False
     effort: int = MOST_EFFORT
     _letters: dict[Expr, frozenset[str | Name]] = field(default_factory=dict)
+
+    def start_side(self) -> None:
+        self.effort = MOST_EFFORT
+        self.outcomes.clear()
 
     def spend(self, effort: int) -> None:
         self.effort -= effort
@@ -116,16 +123,9 @@ class Scope:
             self._letters[total] = frozenset({*letters, *names} - {show(total.args[0])})
         return self._letters[total]
 
-    def total_size(self, name: Name) -> Expr | None:
-        """Where groups have sizes n_g, a plain n or N that limits no sum is their total."""
-        if name in self.limits.values():
-            return None
-        for limit in self.limits.values():
-            if isinstance(limit, Name) and len(limit.sub) == 1 and limit.sub[0] in self.limits:
-                return node(
-                    "sum", Name(limit.sub[0]), constant(1), self.limits[limit.sub[0]], limit
-                )
-        return None
+    def is_size(self, name: Name) -> bool:
+        """Whether the name limits a sum, and so must be a small whole number."""
+        return (name.base, len(name.sub)) in self.sizes and not name.accent and DOT not in name.sub
 
     def start_topic(self) -> None:
         if self.problem:
@@ -140,6 +140,12 @@ class Scope:
     def is_stale(self, key: Name | str, known: Known) -> bool:
         """x is set again and again, often in words alone, so its value soon goes out of date."""
         return known.age < (self.age - 1 if key == X else self.values_start)
+
+    def has_lapsed(self, formula: Formula) -> bool:
+        """A general definition outlives its section. One with an example's numbers does not."""
+        return formula.age < self.topic_start and any(
+            isinstance(each, Number) and each.value not in (0, 1, 2) for each in walk(formula.own)
+        )
 
     def define(self, formula: Formula) -> None:
         formula.age = self.age

@@ -48,7 +48,9 @@ def completed(expr: Expr, scope: Scope, bound: dict[str, Expr] | None = None) ->
     if last is BLANK:
         last = _usual_limit(index.base, body, scope, bound)
     scope.limits[index.base] = last
-    scope.sizes.update(name.base for name in names_in(last) if name.base not in bound)
+    scope.sizes.update(
+        (name.base, len(name.sub)) for name in names_in(last) if name.base not in bound
+    )
     body = completed(body, scope, {**bound, index.base: last})
     return node("sum", index, _ONE if first is BLANK else first, last, body)
 
@@ -143,6 +145,21 @@ def mean_behind(bar: Name, scope: Scope) -> tuple[Expr, dict[str, str]] | None:
         else:
             if limits:
                 return node("div", total, count), held
+    return None
+
+
+def total_size(name: Name, scope: Scope) -> tuple[Expr, dict[str | Name, str]] | None:
+    """Where cells have sizes n_ij, an n with dots or with no subscript adds them up."""
+    if name in scope.limits.values() or (name.sub and DOT not in name.sub):
+        return None
+    for cell in scope.limits.values():
+        if isinstance(cell, Name) and cell.sub and all(part in scope.limits for part in cell.sub):
+            parts = name.sub if len(name.sub) == len(cell.sub) else (DOT,) * len(cell.sub)
+            pairs = list(zip(cell.sub, parts, strict=True))
+            total: Expr = cell
+            for letter in (letter for letter, part in pairs if part == DOT):
+                total = node("sum", Name(letter), _ONE, scope.limits[letter], total)
+            return total, {letter: part for letter, part in pairs if part != DOT}
     return None
 
 

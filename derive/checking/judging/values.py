@@ -113,6 +113,10 @@ class Matrix:
     def __mul__(self, other: Value) -> Value:
         if not isinstance(other, Matrix):
             return self.mapped(lambda entry: entry * other)
+        if self.shape[1] != other.shape[0] and other.shape == (1, self.shape[1]):
+            other = other.transposed  # a vector typed on one line may be meant as a column
+        elif self.shape[1] != other.shape[0] and self.shape == (other.shape[0], 1):
+            return self.transposed * other
         if self.shape[1] != other.shape[0]:
             raise Undecidable("the matrices that are multiplied do not fit together")
         columns = other.transposed.rows

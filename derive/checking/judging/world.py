@@ -11,7 +11,7 @@ from derive.checking.judging.functions import FUNCTIONS, critical_values
 from derive.checking.judging.moments import Moments, variables_of
 from derive.checking.judging.points import drawn_size, drawn_value, free_index
 from derive.checking.judging.scope import Formula, Known, Scope
-from derive.checking.judging.sums import mean_behind
+from derive.checking.judging.sums import mean_behind, total_size
 from derive.checking.judging.values import (
     ONE,
     ZERO,
@@ -28,6 +28,7 @@ from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (
     INDEX_LETTERS,
     MOMENTS,
+    ONES,
     Expr,
     Name,
     Node,
@@ -173,7 +174,7 @@ class World:
     def _subscript(self, part: str, bound: Bound) -> str:
         if part in bound:
             return str(bound[part])
-        if part in self.scope.sizes and part in "nNKk":
+        if part in ("n", "N", "K", "k") and self.scope.is_size(Name(part)):
             return str(self._name(Name(part), _NOTHING))
         return free_index(part, self.seed) if part in INDEX_LETTERS else part
 
@@ -207,7 +208,7 @@ class World:
             return self.choose(meanings)
         if name.base == "I" and (stance.matrices or scope.has_blocks):
             return ONE
-        if stance.matrices and (dimensions := conventions.dimensions(name)):
+        if stance.matrices and (dimensions := conventions.dimensions(name, scope)):
             return self._matrix(name, dimensions, is_random)
         return self._free(name, is_random)
 
@@ -240,13 +241,13 @@ class World:
             return self.value(
                 mean[0], {letter: held.get(part, part) for letter, part in mean[1].items()}
             )
-        if name.base in "nN" and not name.sub and (total := scope.total_size(name)):
-            return self.value(total)
+        if name.base in "nN" and (total := total_size(name, self.scope)):
+            return self.value(*total)
         return None
 
     def _expand(self, formula: Formula, indices: Bound, arguments: tuple[Value, ...]) -> Value:
         stance = self.stance
-        if formula in self._open or (not stance.stale and formula.age < self.scope.topic_start):
+        if formula in self._open or (not stance.stale and self.scope.has_lapsed(formula)):
             return None
         if not arguments and stance.expanded is not None and formula not in stance.expanded:
             self.pending.add(formula)
@@ -272,7 +273,7 @@ class World:
             return Random({(name,): ONE})
         if name in self.cells:
             return self.cells[name]
-        if name.base in self.scope.sizes and not name.accent:
+        if self.scope.is_size(name):
             self.sizes[name] = drawn_size(name, self.seed, self.stance.balanced)
             return self.sizes[name]
         self.drawn[name] = drawn_value(name, self.seed)
@@ -281,8 +282,10 @@ class World:
     def _matrix(self, name: Name, dimensions: str, is_random: bool) -> Matrix:
         def entry(row: int, column: int) -> Value:
             place = sorted((row, column)) if name.base in conventions.SYMMETRIC else (row, column)
-            cell = name._replace(sub=tuple(map(str, place[: 1 if dimensions[1] == "1" else 2])))
-            return self._free(cell, is_random)
+            cell = name._replace(
+                sub=(*map(str, place[: 1 if dimensions[1] == "1" else 2]), *name.sub)
+            )
+            return ONE if name == ONES else self._free(cell, is_random)
 
         sizes = {"1": 1, "p": 2, "n": min(6, int(scalar(self._name(Name("n"), _NOTHING))))}
         rows, columns = (range(1, sizes[each] + 1) for each in dimensions)

@@ -189,7 +189,7 @@ class Glossary:
         if world.in_moment and meaning.row is not None:
             weights = meaning.row.weights
             return Random({(Name("β", sub=(str(at), "fit")),): w for at, w in weights.items()})
-        if world.in_moment and meaning.quantities[0].symbol.startswith((r"\bar y", r"\hat b")):
+        if world.in_moment and meaning.quantities[0].symbol.startswith((r"\bar y", r"\hat b", "S_{xy")):
             return None
         world.is_personal = True
         slip, pins = world.stance.slip, self.pins.get(world.stance.mode)

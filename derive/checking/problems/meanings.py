@@ -159,6 +159,8 @@ class Meanings:
 
     def _coefficients(self, letter: str, label: str) -> list[Meaning]:
         groups = self._among(label) if letter != "β" else ()
+        if "-" in label and letter != "β":
+            return [self._gap(letter, *pair) for pair in self._pairs(label) if letter == "a" or self.problem.model == "interaction"]
         if letter == "a":
             return [self.intercept(group) for group in groups]
         if not groups and label.isdecimal():
@@ -167,6 +169,17 @@ class Meanings:
             return []
         own = [self._own_slope(group) for group in groups]
         return [each for each in ([] if label else [self._common_slope()]) + own if each]
+
+    def _gap(self, letter: str, group: int, minus: int) -> Meaning:
+        if letter == "a":
+            return Meaning((self.fit.intercept_gap(group, minus),), self.difference(group, minus, None).row)
+        return Meaning((self.fit.slope_gap(group, minus),), self.lines.slopes[group] - self.lines.slopes[minus])
+
+    def _group_mean(self, group: int) -> Meaning:
+        """Each line passes through its group's point of means."""
+        own = self.fit.moments[group]
+        x = own.xbar.value if self.problem.has_x else Fraction(0)
+        return Meaning((own.ybar,), self.lines.at(group, x))
 
     def _own_slope(self, group: int) -> Meaning | None:
         if self.problem.model != "parallel" or not self.fit.has_moments:
@@ -202,6 +215,8 @@ class Meanings:
             letters == "yy" and not self.analysis.anova
         ):
             return []
+        if attribute == "ybar" and label:
+            return [self._group_mean(group) for group in self._among(label)]
         own = [getattr(moments[group], attribute) for group in self._among(label)]
         return plain(*([] if label else [overall()]), *own)
 

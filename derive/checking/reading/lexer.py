@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from derive.checking.reading import spelling
 from derive.checking.reading.scanner import Piece, group_end, inside, scan
-from derive.checking.reading.syntax import DOT, INDEX_LETTERS, Name, Number
+from derive.checking.reading.syntax import DOT, INDEX_LETTERS, ONES, Name, Number
 
 _MOST_DIGITS = 60
 _DEEPEST = 30
@@ -16,7 +16,8 @@ _DEEPEST = 30
 class Token(NamedTuple):
     """A WORD is a run of letters that may yet be a name, a product or prose.
 
-    `upright` is set on what was not typed as marked maths, and so may be prose.
+    `upright` is set on what was not typed as marked maths, and so may be prose. A `roman`
+    word was set upright inside maths, and so is no product.
     """
 
     kind: str
@@ -24,6 +25,7 @@ class Token(NamedTuple):
     offset: int
     gap: int = 0
     upright: bool = False
+    roman: bool = False
 
 
 _LONG_GREEK = "alpha|beta|gamma|sigma|theta|epsilon|[Dd]elta"
@@ -157,6 +159,11 @@ class Lexer:
         number = read_digits(text, self.decimal_comma)
         if number is None:
             self._emit("UNKNOWN", "a number this long")
+            return
+        if text in ("0", "1") and self._peek() == "_":  # a vector of ones, or of zeros
+            self._take()
+            self._subscript()
+            self._emit(*(("NAME", ONES) if text == "1" else ("NUMBER", number)))
             return
         if number.places and spelling.SYMBOLS.get(self._peek(touching=True)) == "DOTS":
             self._take()
@@ -345,9 +352,12 @@ class Lexer:
                 self._emit("PROSE", texts[0])
             else:
                 self._letters(texts[0], upright=len(texts[0]) > 1 or is_spaced)
+                self.tokens[-1] = self.tokens[-1]._replace(roman=True)
         elif re.fullmatch(r"s\.?e\.?", "".join(texts), re.IGNORECASE):
             self._name(Name("SE"), upright=False)
         else:
+            if texts[:1] in (["("], ["["]):
+                self._emit("GAP")
             self.tokens += self._lexed(pieces, is_latex=False)
 
     def _environment(self, begins: bool) -> None:

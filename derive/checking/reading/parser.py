@@ -27,7 +27,22 @@ from derive.checking.reading.words import CLOSERS, ENDS_OPERAND, OPENERS
 
 MOST_TOKENS = 2000
 DEEPEST = 30
-_KEPT = frozenset(["NUMBER", "NAME", "FUNCTION", "PREFIX", "SUM", "DOTS", "TO", "PLUS", "MINUS", "PM", "TIMES", "SLASH"])
+_KEPT = frozenset(
+    [
+        "NUMBER",
+        "NAME",
+        "FUNCTION",
+        "PREFIX",
+        "SUM",
+        "DOTS",
+        "TO",
+        "PLUS",
+        "MINUS",
+        "PM",
+        "TIMES",
+        "SLASH",
+    ]
+)
 
 
 class _Leaf(LarkToken):
@@ -136,8 +151,9 @@ class _Builder(Transformer[LarkToken, Expr]):
             return node("matrix", *(Node("list", row) for row in rows))
         if len(rows[0]) == 1:
             return node("group", rows[0][0])
-        is_nested = all(is_op(entry, "list") for entry in rows[0])
-        return Node("matrix" if is_nested else "list", rows[0])
+        if all(is_op(entry, "list", "group") for entry in rows[0]):
+            return node("matrix", *(Node("list", operands(entry)) for entry in rows[0]))
+        return Node("list", rows[0])
 
 
 def _bare(expr: Expr) -> Expr:

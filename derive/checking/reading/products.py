@@ -151,6 +151,10 @@ def as_derivative(top: Expr, bottom: Expr) -> Expr | None:
     above, below = factors(top), factors(bottom)
     if not _order(above[0]) or len(below) % 2 or not all(map(_order, below[::2])):
         return None
+    if _order(above[0]) == 1 and len(below) == 2 and is_op(below[1], "pow") and len(above) > 1:
+        root = operands(below[1])[0]  # by σ², through σ
+        by_root = as_derivative(top, node("mul", below[0], root))
+        return by_root and node("div", by_root, node("mul", constant(2), root))
     variables = []
     for each in below[1::2]:
         variables += [operands(each)[0]] * 2 if is_op(each, "pow") else [each]

@@ -113,7 +113,7 @@ def _tokens(page: Page, labels: Collection[str]) -> Iterator[Token]:
     for passage in page.passages:
         is_latex = passage.kind != "plain"
         pieces = scan(page.text, passage.start, passage.end, decimal_comma)
-        pieces = uncluttered(expanded(pieces, page.macros), is_latex)
+        pieces = uncluttered(expanded(pieces, page.macros) if is_latex else pieces, is_latex)
         tokens = Lexer(pieces, is_latex, labels, decimal_comma).run()
         yield from _without_soft_newlines(tokens, passage) if is_latex else tokens
         yield Token("ROW" if passage.kind == "display" else "EDGE", "edge", passage.end)
@@ -255,7 +255,7 @@ def _trimmed(run: _Run) -> Iterator[_Run]:
                 yield _Run(tokens[position + 1 :], False)
                 return
     is_cut_by_prose = run.tail is not None and run.tail.kind not in _ROW_ENDS
-    if openers and is_cut_by_prose and (tokens[openers[0]].gap or not openers[0]):
+    if openers and is_cut_by_prose and (tokens[openers[0]].gap or openers[0] in (0, len(tokens) - 1)):
         yield from _split(run, openers[0], len(tokens))
         return
     while tokens and tokens[-1].kind in ("MINUS", "DOTS", "BANG", "PRIME") and _is_punctuation(run):
@@ -301,7 +301,7 @@ def _sides(run: _Run) -> list[Side]:
             parts[-1][1].append(token)
     if len(parts) == 1 and not run.starts_row:
         return []
-    sides = [_side(relation, tokens) for relation, tokens in parts if tokens]
+    sides = [_side(relation, tokens) for relation, tokens in parts if _has_maths(tokens)]
     if len(parts) > 1 and parts[0][1]:
         if _is_label(run, parts[0][1]):
             sides = sides[1:]
@@ -313,6 +313,10 @@ def _sides(run: _Run) -> list[Side]:
     if sides and run.tail and run.tail.kind == "PROSE" and _SCALES.fullmatch(run.tail.value):
         sides[-1].partial = True
     return sides
+
+
+def _has_maths(tokens: list[Token]) -> bool:
+    return any(token.kind != "DOTS" for token in tokens)
 
 
 def _closes(tokens: list[Token]) -> bool:

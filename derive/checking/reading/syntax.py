@@ -53,6 +53,7 @@ Expr: TypeAlias = Number | Name | Node
 
 # A part of a sum that the writer left out.
 BLANK = Name("")
+ONES = Name("𝟏")
 
 
 def node(op: str, *args: Expr) -> Node:

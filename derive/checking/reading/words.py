@@ -3,6 +3,9 @@
 `b(x - 1)` and `Q(b)`, or `uv` and `df`, differ only by what the page has said before.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from derive.checking.reading import spelling
 from derive.checking.reading.lexer import Token
 from derive.checking.reading.syntax import Name
@@ -17,7 +20,21 @@ _IN_MATHS = _JOINS | ENDS_OPERAND | STARTS_OPERAND
 _NOTHING = Token("EDGE", "", 0)
 _SPOKEN = {"plus": "PLUS", "minus": "MINUS", "times": "TIMES", "x": "TIMES", "to": "TO"}
 _COUNTED = frozenset(
-    ["group", "step", "part", "line", "row", "case", "model", "example", "level", "week", "day", "question", "treatment"]
+    [
+        "group",
+        "step",
+        "part",
+        "line",
+        "row",
+        "case",
+        "model",
+        "example",
+        "level",
+        "week",
+        "day",
+        "question",
+        "treatment",
+    ]
 )
 _LONGEST_BRACKET = 400
 
@@ -33,6 +50,15 @@ def closing(tokens: list[Token], start: int) -> int:
     return start
 
 
+def _without_alignment(tokens: list[Token]) -> Iterator[Token]:
+    """In maths, & only aligns. In text it parts the cells of a table."""
+    for token, after in pairwise([*tokens, _NOTHING]):
+        if token.kind != "CELL":
+            yield token
+        elif token.upright and not (after.kind == "RELATION" and after.value in "=≈"):
+            yield token._replace(kind="STOP")
+
+
 class Words:
     """Resolves tokens in reading order, and remembers the names that the writer has made."""
 
@@ -42,7 +68,7 @@ class Words:
         self.functions: set[Name] = set()
 
     def resolve(self, tokens: list[Token]) -> list[Token]:
-        self.tokens = [token for token in tokens if token.kind != "CELL"]
+        self.tokens = list(_without_alignment(tokens))
         self.done: list[Token] = []
         self.position = 0
         self.arguments_end = 0
@@ -265,7 +291,12 @@ class Words:
     def _is_one_name(self, token: Token) -> bool:
         name = token.value
         word = name.base
-        if word in spelling.ABBREVIATIONS or word.lower() in self.names or " " in word:
+        if (
+            word in spelling.ABBREVIATIONS
+            or word.lower() in self.names
+            or " " in word
+            or token.roman
+        ):
             return True
         if self._is_product(word) and len(word) < 5:
             return False
@@ -324,7 +355,11 @@ class Words:
         kinds = [each.kind for each in self.tokens[self.position + 1 : end]]
         if self.ahead().value != "(" or not kinds:
             return False
+        if (name == Name("N") and "COMMA" in kinds) or (name.base in "pfP" and "BAR" in kinds[1:2]):
+            return True
         is_plain = set(kinds) <= {"NAME", "WORD", "NUMBER", "COMMA", "SEMICOLON", "BAR"}
+        if len(name.base) > 1 and "COMMA" in kinds:
+            is_plain = True
         if not is_plain or self.ahead().gap:
             return False
         stands_alone = self.before.kind not in _IN_MATHS
