@@ -52,10 +52,12 @@ def grain_for(size: Fraction | float) -> Fraction:
     return Fraction(10**power) if power >= 0 else Fraction(1, 10**-power)
 
 
+def slope_grain(draw: Draw) -> Fraction:
+    return grain_for(max(map(abs, draw.setting.slopes))) * draw.by_difficulty(10, 2, 1) / 2
+
+
 def plausible_slope(draw: Draw) -> Fraction:
-    low, high = draw.setting.slopes
-    grain = grain_for(max(abs(low), abs(high)))
-    return draw.decimal(low, high, grain * draw.by_difficulty(10, 2, 1) / 2)
+    return draw.decimal(*draw.setting.slopes, slope_grain(draw))
 
 
 def inner_x(draw: Draw) -> Fraction:

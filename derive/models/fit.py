@@ -191,6 +191,17 @@ class Fit:
         mistakes = {m.UNADJUSTED_MEAN: self.moments[group].ybar} if self.has_moments else None
         return step(self.notation.of(r"\widehat Y", group) + self.argument(x), value, mistakes)
 
+    @once
+    def adjusted_mean(self, group: int, x: Quantity) -> Quantity:
+        """The fitted mean by its second route: along the line from the group's point of means."""
+        own, slope = self.moments[group], self.slope(group)
+        value = formula(formulas.line_value(), a=own.ybar, b=slope, x=x - own.xbar)
+        mistakes = {
+            m.UNADJUSTED_MEAN: own.ybar,
+            m.ADJUSTMENT_SIGN: own.ybar - slope * (x - own.xbar),
+        }
+        return step(self.notation.of(r"\widehat Y", group) + self.argument(x), value, mistakes)
+
     # Differences
 
     @once
@@ -204,7 +215,11 @@ class Fit:
         gap_x = self.moments[group].xbar - self.moments[minus].xbar
         raw, slope = self.raw_gap(group, minus), self.slope(0)
         value = formula(formulas.adjusted_gap(), gap_y=raw, b=slope, gap_x=gap_x)
-        mistakes = {m.RAW_MEAN_DIFFERENCE: raw, m.ADJUSTMENT_SIGN: raw + slope * gap_x}
+        mistakes = {
+            m.RAW_MEAN_DIFFERENCE: raw,
+            m.ADJUSTMENT_SIGN: raw + slope * gap_x,
+            m.REVERSED_DIFFERENCE: -value,
+        }
         return step(self.notation.difference(group, minus), value, mistakes)
 
     def _intercept_gap(self, symbol: str, group: int, minus: int) -> Quantity:

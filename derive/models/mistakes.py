@@ -159,11 +159,6 @@ UNWEIGHTED_MEAN = Mistake(
     "The groups' means are averaged equally here. The mean of all the data weights each by the "
     "size of its group.",
 )
-SIGNED_DISTANCE = Mistake(
-    "signed-distance",
-    "The signed gap is taken for the distance. A distance is the size of the gap, whichever line "
-    "is on top.",
-)
 UNSQUARED_CRITICAL = Mistake(
     "unsquared-critical",
     "Both sides are squared to remove the root, so the variance is multiplied by the square of "
@@ -183,11 +178,6 @@ INVERSE_TRANSFORM = Mistake(
     "inverse-transform",
     "This matrix takes the new coefficients to the old. Each row of T writes one new coefficient "
     "in terms of the old ones.",
-)
-ASSOCIATION_AS_CAUSE = Mistake(
-    "association-as-cause",
-    "An adjusted difference compares cases with the same x. The groups may differ in other ways, "
-    "so it does not say what changing a case's group would do.",
 )
 ACCEPTED_NULL = Mistake(
     "accepted-null",

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from derive.algebra.expression import Expr, bracket, total
 from derive.calculation.quantities import Quantity, given, step
 from derive.models.memo import once
+from derive.models.mistakes import UNWEIGHTED_MEAN
 from derive.models.notation import Notation
 from derive.models.problem import Observations, Sample, Summaries, Summary
 
@@ -144,7 +145,8 @@ class Moments:
         if len(means) == 1:
             return means[0]
         weighted = total(group.n * mean for group, mean in zip(self.groups, means, strict=True))
-        return step(rf"\bar {letter}", weighted / self.n)
+        wrong = {UNWEIGHTED_MEAN: total(means) / len(means)}
+        return step(rf"\bar {letter}", weighted / self.n, wrong)
 
     @once
     def overall(self, letters: str) -> Quantity:
