@@ -1,0 +1,43 @@
+from derive.exercises import restating, summary_designs
+from derive.exercises.choices import choice_part
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import Option, kind
+from derive.exercises.misconceptions import ADJUSTED_AS_CAUSE
+from derive.exercises.own_problems import analysed
+from derive.models import mistakes as m
+
+_REVERSES = {"sometimes": (True, False), "always": (True,), "never": (False,)}
+
+
+@kind(
+    "Raw and adjusted differences",
+    reversal=Option("sometimes", "whether adjusting changes the sign", choices=tuple(_REVERSES)),
+)
+def raw_and_adjusted(draw: Draw, reversal: str) -> Exercise:
+    """From summaries: the raw difference, the adjusted one, and why they can differ in sign."""
+    analysis = analysed(
+        draw,
+        lambda: summary_designs.confounded(draw, draw.choice(_REVERSES[reversal])),
+        "data or summaries of x and y in at least two groups",
+        restating.has_summaries,
+    )
+    fit = restating.as_summaries(restating.refitted(analysis, "parallel")).fit
+    last = fit.size - 1
+    raw, adjusted = fit.raw_gap(last, 0), fit.corrected_gap(last, 0)
+    reverses = raw.value * adjusted.value < 0
+    draw.require(adjusted.value, "the adjusted difference is zero")
+    draw.require(
+        reverses in _REVERSES[reversal], f"adjusting {'changes' if reverses else 'keeps'} the sign"
+    )
+    right, other = ("higher", "lower") if adjusted.value > 0 else ("lower", "higher")
+    causal = dict.fromkeys(("raises", "lowers"), ADJUSTED_AS_CAUSE)
+    misread = {other: m.RAW_MEAN_DIFFERENCE if reverses else m.REVERSED_DIFFERENCE}
+    parts = {
+        "raw": Part(raw, [m.REVERSED_DIFFERENCE], room=1),
+        "slope": Part(fit.slope(0), list(fit.slope(0).mistakes), room=2),
+        "adjusted": Part(adjusted, list(adjusted.mistakes), points=2),
+        "meaning": choice_part(draw, ["higher", "lower", *causal], right, causal | misread),
+    }
+    values = {"fit": fit, "last": last, "raw": raw, "adjusted": adjusted, "reverses": reverses}
+    return Exercise(parts, values, fit.problem)
