@@ -1,0 +1,37 @@
+from derive.calculation.quantities import step
+from derive.exercises import designs, restating, summary_designs
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import kind
+from derive.exercises.own_problems import analysed
+from derive.models import mistakes as m
+
+
+@kind("Adjusted means", groups=designs.groups_option(3))
+def adjusted_means(draw: Draw, groups: int) -> Exercise:
+    """From summaries: the common slope, then each group's mean at the overall mean of x."""
+    analysis = analysed(
+        draw,
+        lambda: summary_designs.with_round_mean(draw, groups),
+        "data or summaries of x and y in at least two groups",
+        restating.has_summaries,
+    )
+    analysis = restating.as_summaries(restating.refitted(analysis, "parallel"))
+    fit, x = analysis.fit, analysis.points[0]
+    assert x is not None
+    parts = {"slope": Part(fit.slope(0), list(fit.slope(0).mistakes), room=2)}
+    if not x.is_given:
+        is_balanced = len({own.size for own in fit.moments.groups}) == 1
+        parts["xbar"] = Part(x, [] if is_balanced else [m.UNWEIGHTED_MEAN], room=2)
+    means = [fit.adjusted_mean(group, x) for group in range(fit.size)]
+    for group, mean in enumerate(means):
+        parts[f"mean-{group}"] = Part(mean, list(mean.mistakes), room=1)
+    last = fit.size - 1
+    wrong = {
+        m.RAW_MEAN_DIFFERENCE: fit.raw_gap(last, 0),
+        m.REVERSED_DIFFERENCE: means[0] - means[-1],
+    }
+    difference = step(fit.notation.difference(last, 0), means[-1] - means[0], wrong)
+    parts["difference"] = Part(difference, list(wrong), room=1)
+    values = {"fit": fit, "x": x, "means": means, "last": last, "difference": difference}
+    return Exercise(parts, values, fit.problem)
