@@ -1,0 +1,62 @@
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.exercises import line_designs, restating
+from derive.exercises.choices import choice_part
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.figures import Figures
+from derive.exercises.kind import kind
+from derive.exercises.own_problems import analysed
+from derive.models import judgement
+from derive.models import mistakes as m
+from derive.models.analysis import Analysis
+from derive.models.problem import Observations, Problem
+
+_EXTRAPOLATED = ("neither", "first", "second", "both")
+
+
+@kind("Comparing groups over different ranges")
+def overlap(draw: Draw) -> Exercise:
+    """Groups that share little or none of their range of x: which comparisons extrapolate."""
+    analysis = analysed(
+        draw,
+        lambda: _with_telling_point(draw, line_designs.distant_data(draw)),
+        "[data] on x and y in two groups",
+        lambda own: isinstance(own.problem.source, Observations) and restating.has_two_slopes(own),
+    )
+    data = restating.with_point(restating.refitted(analysis, "parallel"))
+    fit, shared = restating.as_equation(data).fit, judgement.overlap(data, 1, 0)
+    assert shared is not None
+    x = fit.point(data.problem.at[0])
+    outside = judgement.extrapolated(data, x.value)
+    # Where the ranges coincide, the shared one is the whole one.
+    spans = ["inner", "nowhere", "anywhere", *(["outer"] if len(set(data.ranges)) > 1 else [])]
+    parts = {
+        "mean-0": Part(fit.fitted(0, x), room=1),
+        "mean-1": Part(fit.fitted(1, x), [m.OFFSET_AS_LEVEL], room=1),
+        "extrapolated": choice_part(draw, _EXTRAPOLATED, _extrapolated(data, x.value)),
+        "shared": choice_part(draw, spans, "nowhere" if shared.is_none else "inner"),
+        "support": choice_part(draw, ["parallel", "normal", "sizes", "nothing"], "parallel"),
+    }
+    values = {"data": data, "fit": fit, "x": x, "outside": outside, "shared": shared}
+    # Rounded coefficients are the givens, so they, and not the data, are then the problem.
+    is_exact = list(map(float, fit.coefficients)) == list(map(float, data.fit.coefficients))
+    problem = data.problem if is_exact else fit.problem
+    return Exercise(parts, values | {"figures": Figures(data)}, problem, traps=["no-overlap"])
+
+
+def _with_telling_point(draw: Draw, problem: Problem) -> Problem:
+    """Half the time x is where the ranges meet or part; otherwise it is within one of them."""
+    analysis, scale = Analysis(problem), draw.setting.x
+    wanted = draw.choice([("first",), ("second",), *[("neither", "both")] * 2])
+    ends = [end for each in analysis.ranges for end in each]
+    xs = (tick * scale.step for tick in scale.ticks if tick)
+    fitting = [
+        x for x in xs if min(ends) <= x <= max(ends) and _extrapolated(analysis, x) in wanted
+    ]
+    return replace(problem, at=(draw.choice(fitting),))
+
+
+def _extrapolated(analysis: Analysis, x: Fraction) -> str:
+    return _EXTRAPOLATED[sum(2**group for group in judgement.extrapolated(analysis, x))]
