@@ -1,0 +1,59 @@
+from derive.algebra.distributions import f_quantile
+from derive.algebra.numbers import decimals, exact, places_for_digits, rounded
+from derive.calculation.quantities import Quantity, given, step
+from derive.exercises import designs, restating, summary_designs
+from derive.exercises.choices import verdict_part
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import Option, kind
+from derive.exercises.own_problems import analysed
+from derive.models.anova import Anova
+from derive.models.inference import TABLE_PLACES
+from derive.models.memo import once
+
+
+class _PrintedAnova(Anova):
+    """The sums of squares are givens, rounded alike as a table prints them."""
+
+    @once
+    def sse(self, model: str) -> Quantity:
+        computed, separate = super().sse(model), super().sse("interaction").value
+        needed = (separate, super().sse("parallel").value - separate)
+        places = max(decimals(each, 3) or places_for_digits(each, 4) for each in needed)
+        return given(computed.symbol, rounded(computed.value, places))
+
+
+@kind(
+    "Testing for equal slopes",
+    groups=designs.groups_option(3),
+    source=Option("anova", "what students start from", choices=("anova", "summaries")),
+)
+def equal_slopes_test(draw: Draw, groups: int, source: str) -> Exercise:
+    """The F test of parallel against separate lines: degrees of freedom, F and the conclusion."""
+    analysis = analysed(
+        draw,
+        lambda: summary_designs.with_own_slopes(draw, groups),
+        "data, or summaries with Syy, that leave scatter about each group's own line",
+        lambda own: restating.has_summaries(own) and own.anova and own.anova.equal_slopes,
+    )
+    analysis = restating.refitted(analysis, "interaction")
+    fit = (restating.as_summaries(analysis) if source == "summaries" else analysis).fit
+    anova = Anova(fit) if source == "summaries" else _PrintedAnova(fit)
+    test, df = anova.equal_slopes, anova.df("interaction")
+    draw.require(test, "the points lie exactly on the groups' own lines")
+    assert test is not None
+    quantile = f_quantile(float(fit.problem.level), test.extra, float(test.df))
+    critical = rounded(exact(quantile), TABLE_PLACES)
+    extra = step("q", given("K", fit.size) - 1)
+    parts = {}
+    if source == "summaries":
+        parts["sse-separate"] = Part(anova.sse("interaction"), points=2, room=fit.size + 1)
+        parts["sse-parallel"] = Part(anova.sse("parallel"), points=2, room=4)
+    parts |= {
+        "extra": Part(extra, room=1),
+        "df": Part(df, list(df.mistakes), room=1),
+        "f": Part(test.statistic, list(test.statistic.mistakes), points=2),
+        "conclusion": verdict_part(draw, test.statistic.value > critical),
+    }
+    values = {"fit": fit, "anova": anova, "test": test, "extra": extra, "critical": critical}
+    return Exercise(parts, values, fit.problem)
