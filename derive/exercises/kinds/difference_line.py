@@ -1,0 +1,67 @@
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from derive.calculation.compounds import Matrix
+from derive.calculation.quantities import step
+from derive.exercises import designs, restating
+from derive.exercises.choices import choice_part
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import kind
+from derive.exercises.misconceptions import GAP_FOR_DISTANCE
+from derive.exercises.own_problems import analysed
+from derive.models import mistakes as m
+from derive.models.analysis import Analysis
+
+_COLUMNS, _MOST_COLUMNS = 4, 7
+
+
+@kind("The difference between two lines")
+def difference_line(draw: Draw) -> Exercise:
+    """The difference line, a table of fits, the crossing, and signed gap against distance."""
+    analysis = analysed(
+        draw,
+        lambda: replace(designs.crossing_lines(draw, with_covariance=False), at=_spaced(draw)),
+        "two lines that are not parallel, and values for at or an x_range",
+        lambda own: restating.has_two_slopes(own) and (own.problem.at or own.ranges),
+    )
+    analysis = restating.as_lines(analysis)
+    analysis = restating.changed(analysis, at=_columns(analysis))
+    fit, xs = analysis.fit, analysis.points
+    crossing = fit.crossing(1, 0)
+    draw.require(crossing, "the lines are parallel")
+    assert crossing is not None
+    gaps = [fit.difference(1, 0, x) for x in xs]
+    table = Matrix("", [*([fit.fitted(group, x) for x in xs] for group in (0, 1)), gaps])
+    x, lowest = min(zip(xs, gaps, strict=True), key=lambda pair: pair[1].value)
+    distance = step("d", abs(lowest), {GAP_FOR_DISTANCE: lowest} if lowest.value < 0 else {})
+    draw.require(distance.mistakes or draw.own_problem, "no difference in the table is negative")
+    side, rises = draw.choice(("left", "right")), fit.slope_gap(1, 0).value > 0
+    trend = "rises" if rises else "falls"
+    trends = map("-".join, product(("rises", "falls"), ("grows", "shrinks")))
+    right = f"{trend}-{'shrinks' if side == 'left' else 'grows'}"
+    signed = {f"{trend}-{'grows' if rises else 'shrinks'}": GAP_FOR_DISTANCE}
+    parts = {
+        "line": Part(fit.difference_line(1, 0), [m.REVERSED_DIFFERENCE], room=2),
+        "table": Part(table, [m.IGNORED_INTERACTION, m.REVERSED_DIFFERENCE], points=3),
+        "crossing": Part(crossing, list(crossing.mistakes), room=1),
+        "distance": Part(distance, list(distance.mistakes), room=1),
+        "trend": choice_part(draw, trends, right, signed),
+    }
+    values = {"fit": fit, "xs": xs, "table": table, "x": x, "lowest": lowest, "side": side}
+    return Exercise(parts, values | {"distance": distance, "rises": rises}, fit.problem)
+
+
+def _spaced(draw: Draw) -> tuple[Fraction, ...]:
+    ticks = draw.setting.x.ticks
+    stride = (len(ticks) - 1) // (_COLUMNS - 1)
+    start = draw.whole(0, (len(ticks) - 1) % (_COLUMNS - 1))
+    return tuple(tick * draw.setting.x.step for tick in ticks[start::stride][:_COLUMNS])
+
+
+def _columns(analysis: Analysis) -> tuple[Fraction, ...]:
+    """The problem's own values of x; round ones join a single value, or stand in for none."""
+    at, span = analysis.problem.at, restating.whole_range(analysis)
+    added = restating.round_values(*span, _COLUMNS - 1) if span and len(at) < 2 else []
+    return tuple(sorted(list(dict.fromkeys([*at, *added]))[:_MOST_COLUMNS]))
