@@ -1,0 +1,89 @@
+from fractions import Fraction
+
+from derive.exercises import line_designs, restating
+from derive.exercises.choices import choice_part, comparison_part
+from derive.exercises.designs import grain_for
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part, Text
+from derive.exercises.figures import Figures
+from derive.exercises.kind import Option, kind
+from derive.exercises.own_problems import analysed
+from derive.exercises.summary_designs import to_grain
+from derive.models import mistakes as m
+from derive.models.analysis import Analysis
+
+_OPTIONS, _SPACINGS = 4, 6
+
+
+@kind(
+    "Plotting two lines and their difference",
+    task=Option("read", "read the two plots, or sketch them", choices=("read", "sketch")),
+)
+def difference_plot(draw: Draw, task: str) -> Exercise:
+    """Read or sketch the plot of two fitted lines and the plot of their difference."""
+    reads = task == "read"
+    analysis = analysed(
+        draw,
+        lambda: line_designs.lines_with_error(draw, margin=0.15, blur=0.08),
+        "two lines that are not parallel, with [data] or an x_range"
+        + (", and their covariance" if reads else ""),
+        lambda own: restating.has_two_slopes(own) and own.ranges and (own.inference or not reads),
+    )
+    analysis = restating.refitted(analysis, "interaction")
+    draw.require(analysis.fit.crossing(1, 0), "the lines are parallel")
+    return _reading(draw, analysis) if reads else _sketching(restating.as_lines(analysis))
+
+
+def _sketching(analysis: Analysis) -> Exercise:
+    span = restating.whole_range(analysis)
+    assert span is not None
+    analysis = restating.changed(analysis, at=(span[0], restating.round_middle(*span), span[1]))
+    fit, inference, xs = analysis.fit, analysis.inference, analysis.points
+    intervals = [inference.difference(1, 0, x).interval for x in xs if inference]
+    margins = [restating.shortened(each.upper.value - each.centre.value, 2) for each in intervals]
+    parts = {
+        "line": Part(fit.difference_line(1, 0), [m.REVERSED_DIFFERENCE], room=2),
+        "lines": Part(Text(), points=2),
+        "difference": Part(Text(), points=3),
+    }
+    values = {"fit": fit, "xs": xs, "margins": margins, "figures": Figures(analysis)}
+    return Exercise(parts, values, fit.problem)
+
+
+def _reading(draw: Draw, analysis: Analysis) -> Exercise:
+    """Every answer is a choice among values that are far apart on the page."""
+    span, crossing = restating.whole_range(analysis), analysis.fit.crossing(1, 0)
+    assert span is not None and crossing is not None
+    grid = restating.round_values(*span, 10)
+    verdict, near = comparison_part(draw, analysis, [x for x in grid if x != crossing.value])
+    farthest = sorted(grid, key=lambda x: -abs(x - crossing.value))[:3]
+    far = draw.choice([x for x in farthest if x != near])
+    analysis = restating.changed(analysis, at=(far, near))
+    assert analysis.inference is not None
+    gap, judged = (analysis.inference.difference(1, 0, x) for x in analysis.points)
+    size = restating.shortened(gap.estimate.value, 2)
+    other = restating.shortened(size * draw.choice((1, 4)) / 2, 2)
+    gaps = {"right": size, "reversed": -size, "other": other, "other-reversed": -other}
+    places = _places(draw, crossing.value, *span)
+    parts = {
+        "crossing": choice_part(draw, places, "right"),
+        "difference": choice_part(draw, gaps, "right", {"reversed": m.REVERSED_DIFFERENCE}),
+        "verdict": verdict,
+    }
+    values = {"places": places, "gaps": gaps, "gap": gap, "judged": judged}
+    shown = {"fit": analysis.fit, "xs": analysis.points, "figures": Figures(analysis)}
+    return Exercise(parts, values | shown, analysis.problem)
+
+
+def _places(
+    draw: Draw, crossing: Fraction, low: Fraction, high: Fraction
+) -> dict[str, Fraction | None]:
+    """Evenly spaced values of x, of which one is right. None stands for no crossing in range."""
+    grain = grain_for(high - low)
+    spacing = to_grain((high - low) / _SPACINGS, grain)
+    is_inside = low <= crossing <= high
+    anchor = to_grain(crossing if is_inside else (low + high) / 2, grain)
+    row = [anchor + k * spacing for k in range(-_SPACINGS, _SPACINGS + 1)]
+    others = [x for x in row if low <= x <= high and x != anchor]
+    places: dict[str, Fraction | None] = {"right": anchor if is_inside else None}
+    return places | {f"other-{i}": x for i, x in enumerate(draw.shuffled(others)[: _OPTIONS - 1])}
