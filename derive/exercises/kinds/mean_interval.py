@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+from derive.algebra.numbers import places_for_digits
+from derive.exercises import designs, line_designs, restating
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import kind
+from derive.exercises.own_problems import analysed
+from derive.models import mistakes as m
+
+
+@kind("An interval for a fitted mean", group=designs.GROUP)
+def mean_interval(draw: Draw, group: str) -> Exercise:
+    """From a line's covariance matrix to the variance and interval of one fitted mean."""
+    analysis = analysed(
+        draw,
+        lambda: replace(
+            line_designs.lines_with_error(draw, blur=0.12), at=(designs.inner_x(draw),)
+        ),
+        'each line with its own covariance (not variance = "separate"), and a value for at',
+        lambda own: (
+            own.problem.has_x
+            and (own.fit.has_moments or own.problem.model != "parallel")
+            and restating.has_one_df(own)
+            and restating.has_point(own)
+        ),
+    )
+    analysis = restating.as_lines(restating.with_point(analysis))
+    inference, x = analysis.inference, analysis.points[0]
+    draw.require(inference, "a line of its own for each group leaves no degrees of freedom")
+    assert inference is not None
+    chosen = designs.chosen_group(draw, analysis.problem, group)
+    mean = inference.mean(chosen, x)
+    places = max(draw.places + 1, places_for_digits(mean.variance.value, 2))
+    parts = {
+        "mean": Part(mean.estimate, room=1),
+        "variance": Part(mean.variance, list(mean.variance.mistakes), points=2, places=places),
+        "se": Part(mean.se, [m.VARIANCE_AS_STANDARD_ERROR], room=1),
+        "interval": Part(mean.interval, [m.OMITTED_CRITICAL], room=2),
+    }
+    values = {"fit": analysis.fit, "variances": inference.variances, "group": chosen}
+    return Exercise(parts, values | {"x": x, "mean": mean}, analysis.problem)
