@@ -1,0 +1,70 @@
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.algebra.numbers import places_for_digits
+from derive.calculation.compounds import Interval
+from derive.exercises import designs, restating, summary_designs
+from derive.exercises.choices import choice_part
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.kind import kind
+from derive.exercises.own_problems import analysed
+from derive.models import mistakes as m
+from derive.models.analysis import Analysis
+from derive.models.problem import Summaries
+
+
+@kind("Two intervals at one value of x", group=designs.GROUP)
+def mean_or_prediction(draw: Draw, group: str) -> Exercise:
+    """The interval for a mean against that for one new case, and which judges a new case."""
+    analysis = analysed(
+        draw,
+        lambda: replace(summary_designs.with_scatter(draw, 2), at=(designs.inner_x(draw),)),
+        'data, or summaries with Syy, on x and y, and variance = "pooled"',
+        lambda own: (
+            own.problem.has_x and own.anova and own.inference and own.problem.variance == "pooled"
+        ),
+    )
+    analysis = _with_short_mean_square(restating.as_summaries(restating.with_point(analysis)))
+    inference, x = analysis.inference, analysis.points[0]
+    assert inference is not None
+    chosen = designs.chosen_group(draw, analysis.problem, group)
+    mean, new_case = inference.mean(chosen, x), inference.prediction(chosen, x)
+    assert new_case is not None
+    observed = _new_value(draw, mean.interval, new_case)
+    is_inside = new_case.lower.value <= observed <= new_case.upper.value
+    by_mean = dict.fromkeys(("inside-mean", "outside-mean"), m.PREDICTION_FOR_MEAN)
+    right = "inside-case" if is_inside else "outside-case"
+    targets = [m.PREDICTION_FOR_MEAN, m.OMITTED_CRITICAL]
+    places = max(draw.places, places_for_digits(mean.se.value, 2))
+    parts = {
+        "mean": Part(mean.estimate, [m.UNADJUSTED_MEAN, m.INTERCEPT_SIGN], points=2),
+        "se": Part(mean.se, [m.VARIANCE_AS_STANDARD_ERROR], places=places),
+        "for-mean": Part(mean.interval, targets, room=2),
+        "for-case": Part(new_case, targets, points=2),
+        "judgement": choice_part(draw, ["inside-case", "outside-case", *by_mean], right, by_mean),
+    }
+    values = {"fit": analysis.fit, "inference": inference, "group": chosen, "x": x, "mean": mean}
+    values |= {"new_case": new_case, "observed": observed, "is_inside": is_inside}
+    return Exercise(parts, values | {"mse": analysis.mean_square(chosen)}, analysis.problem)
+
+
+def _with_short_mean_square(analysis: Analysis) -> Analysis:
+    """The question prints a rounded MSE in place of Syy, so one Syy moves to match it."""
+    source, anova, df = analysis.problem.source, analysis.anova, analysis.df
+    assert isinstance(source, Summaries) and anova is not None and df is not None
+    mse = analysis.mean_square(0).value
+    groups = list(source.groups)
+    noisiest = max(range(len(groups)), key=lambda g: groups[g].Sxx and anova.own_sse(g).value)
+    moved = analysis.fit.moments[noisiest].Syy.value
+    moved += (restating.shortened(mse, 3) - mse) * df.value
+    groups[noisiest] = replace(groups[noisiest], Syy=moved)
+    return restating.changed(analysis, source=Summaries(groups))
+
+
+def _new_value(draw: Draw, for_mean: Interval, for_case: Interval) -> Fraction:
+    """Clearly outside the interval for the mean, and clearly inside or outside the other."""
+    centre = for_mean.centre.value
+    near, far = for_mean.upper.value - centre, for_case.upper.value - centre
+    reach = far + (far - near) * draw.sign() * draw.decimal(0.3, 0.6, 0.01)
+    return summary_designs.to_grain(centre + draw.sign() * reach, designs.grain_for(far - near) * 2)
