@@ -1,0 +1,50 @@
+from itertools import product
+
+from derive.exercises import restating
+from derive.exercises.choices import choice_part
+from derive.exercises.draw import Draw
+from derive.exercises.exercise import Exercise, Part
+from derive.exercises.figures import Figures
+from derive.exercises.interaction_model import interaction_model
+from derive.exercises.kind import kind
+from derive.models import mistakes as m
+from derive.models.analysis import Analysis
+
+_IN_THE_STANDARD_ERROR = [m.DROPPED_COVARIANCE, m.MISSING_FACTOR_TWO, m.VARIANCE_AS_STANDARD_ERROR]
+
+
+@kind("One value of x, or all at once")
+def simultaneous_band(draw: Draw) -> Exercise:
+    """The pointwise interval for a difference against the Working–Hotelling band."""
+    analysis = interaction_model(draw, needs_point=True)
+    if not draw.own_problem:
+        analysis = _near_the_edge(draw, analysis)
+    inference, x = analysis.inference, analysis.points[0]
+    assert inference is not None
+    gap = inference.difference(1, 0, x)
+    band, planned = inference.band(gap), draw.choice((True, False))
+    apt = gap.interval if planned else band
+    right = f"{'pointwise' if planned else 'band'}-{'holds' if apt.holds_zero else 'excludes'}"
+    options = list(map("-".join, product(("pointwise", "band"), ("holds", "excludes"))))
+    misused = {} if planned else dict.fromkeys(options[:2], m.POINTWISE_FOR_SIMULTANEOUS)
+    parts = {
+        "difference": Part(gap.estimate, list(gap.estimate.mistakes), room=1),
+        "se": Part(gap.se, _IN_THE_STANDARD_ERROR, points=2),
+        "pointwise": Part(gap.interval, [m.OMITTED_CRITICAL], room=2),
+        "band": Part(band, [m.POINTWISE_FOR_SIMULTANEOUS, m.OMITTED_CRITICAL], points=2),
+        "choice": choice_part(draw, options, right, misused),
+    }
+    values = {"fit": analysis.fit, "inference": inference, "x": x, "gap": gap, "band": band}
+    figures = Figures(analysis) if analysis.ranges else None
+    values |= {"planned": planned, "apt": apt, "figures": figures}
+    return Exercise(parts, values, analysis.problem)
+
+
+def _near_the_edge(draw: Draw, analysis: Analysis) -> Analysis:
+    """An x near enough to the crossing that either interval may hold zero or miss it."""
+    scale, crossing = draw.setting.x, analysis.fit.crossing(1, 0)
+    assert crossing is not None
+    width = scale.high - scale.low
+    x = crossing.value + draw.sign() * draw.decimal(width / 13, width * 3 / 10, scale.step / 2)
+    draw.require(abs(x) not in (0, 1), "this x would hide a mistake in its square")
+    return restating.changed(analysis, at=(x,))
