@@ -1,5 +1,5 @@
-<# `page` has name_line and body, and as Typst strings title, subtitle, course, variant, student #>
-<# and points. The body calls the functions that are defined here. A very long document is set #>
+<# `page` has name_line, and as Typst strings title, subtitle, course, variant, student, points #>
+<# and body. The body calls the functions that are defined here. A very long document is set #>
 <# in sections, and then `first_page` is the number of the section's first page; else it is 0. #>
 #let (title, subtitle, course) = (<< page.title >>, << page.subtitle >>, << page.course >>)
 #let (student, variant, points) = (<< page.student >>, << page.variant >>, << page.points >>)
@@ -19,6 +19,8 @@
   header: block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: hairline), context {
     set text(size: 9pt, fill: muted)
     set par(leading: 0.35em)
+    // Looked up, not captured: a style that differed by student would defeat Typst's cache.
+    let (student, variant) = query(<whose>).first().value
     let asks-name = name-line and here().page() > 1
     let who = if student != "" { student } else if asks-name [Name: #blank(11em)]
     let which = if variant != "" [Variant~#variant]
@@ -113,6 +115,7 @@
   },
 )
 
+#metadata((student, variant)) <whose>
 <% if first_page <= 1 %>
 #block(below: 0.9em, std.title(text(size: 19pt, fill: accent, title)))
 #let line-of(left, right) = grid(columns: (1fr, auto), column-gutter: 1.5em, align: bottom, left, right)
@@ -124,4 +127,10 @@
 }
 <% endif %>
 
-<< page.body >>
+// As one string, the body gives equal lines equal identities, so a class's variants share layout.
+#eval(<< page.body >>, mode: "markup", scope: (
+  before: before, beside: beside, boxed: boxed, data: data, fit: fit, formula: formula,
+  lead-in: lead-in, note: note, plot: plot, question: question, section: section, steps: steps,
+  together: together, under: under,
+))
+

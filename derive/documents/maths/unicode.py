@@ -150,7 +150,10 @@ def _row(elements: Sequence[Element]) -> str:
             inner = unwrapped(element)
             if inner.tag == "mfrac" and not inner.get("linethickness"):
                 follows_factor = text and text[-1] not in " ([|−+"
-                piece = f"({piece})" if is_multiplied or follows_factor else piece
+                is_doubly_signed = text.endswith("−") and piece.startswith("−")
+                piece = (
+                    f"({piece})" if is_multiplied or follows_factor or is_doubly_signed else piece
+                )
             text += (" " if not text.endswith(" ") and _would_merge(last, piece) else "") + piece
             if inner.tag == "msqrt" and is_multiplied and piece[-1] != ")":
                 text += " · "
