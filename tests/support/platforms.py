@@ -28,6 +28,11 @@ def maths(markup):
     return [found for text in texts for found in re.findall(r"\\\((.*?)(?:\\\)|$)", text, re.S)]
 
 
+def png_width(data):
+    assert data.startswith(b"\x89PNG")
+    return int.from_bytes(data[16:20])
+
+
 @dataclass
 class Alternative:
     credit: Fraction

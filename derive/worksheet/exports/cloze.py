@@ -8,7 +8,6 @@ from math import lcm
 
 from derive.calculation.quantities import Mistake
 from derive.documents.html import Html
-from derive.documents.parts import choice_letter
 from derive.exercises.exercise import Choice
 from derive.worksheet.exports.blanks import Blank, in_full
 
@@ -52,9 +51,9 @@ def choice_gap(choice: Choice, texts: Sequence[str], weight: int) -> str:
     """Radio buttons, because a drop-down list cannot show maths."""
     alternatives = [
         ("=" if name == choice.right else "%0%")
-        + inside_gap(f"{choice_letter(index)}. {text}")
+        + inside_gap(text)
         + (_feedback(choice.mistakes[name]) if name in choice.mistakes else "")
-        for index, (name, text) in enumerate(zip(choice.options, texts, strict=True))
+        for name, text in zip(choice.options, texts, strict=True)
     ]
     return f"{{{weight}:MULTICHOICE_V:{'~'.join(alternatives)}}}"
 

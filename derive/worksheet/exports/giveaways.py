@@ -5,9 +5,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from derive.documents.html import Html
-from derive.documents.tree import Equations, Math
+from derive.documents.tree import Equations, Inlines, Math
 from derive.exercises.exercise import Choice, Formula
-from derive.exercises.posing import Posed
+from derive.exercises.posing import Posed, PosedPart
 from derive.worksheet.pages import answer_of
 
 _UNDRAWN = Html(tex=True, address=lambda figure: figure.name)
@@ -41,6 +41,14 @@ def _formula_answers(exercise: Posed) -> Iterator[str]:
 
 def fingerprints(exercise: Posed) -> set[bytes]:
     """Two versions share one if they ask the same of the same data."""
-    stem = _UNDRAWN.blocks(exercise.stem)
-    asked = (_UNDRAWN.inlines([*part.prompt, *answer_of(part)]) for part in exercise.parts)
-    return {sha256((stem + each).encode()).digest()[:12] for each in asked}
+    data = _UNDRAWN.blocks(exercise.stem)
+    if "<figure>" in data:  # drawing is slow, so the problem stands in for its plot
+        data += repr(exercise.exercise.problem)
+    asked = (_UNDRAWN.inlines([*part.prompt, *_unlettered(part)]) for part in exercise.parts)
+    return {sha256((data + each).encode()).digest()[:12] for each in asked}
+
+
+def _unlettered(part: PosedPart) -> Inlines:
+    """Shuffled options make no new question."""
+    answer = part.scheme.part.answer
+    return part.options[answer.right] if isinstance(answer, Choice) else answer_of(part)

@@ -6,13 +6,13 @@ from typing import Any
 
 from derive.calculation.quantities import Mistake
 from derive.documents.html import Html
-from derive.documents.parts import choice_letter, one_line
+from derive.documents.parts import one_line
 from derive.documents.tree import Block, Blocks, Equations, Paragraph, Question
 from derive.exercises.exercise import Choice
 from derive.exercises.posing import Posed, PosedPart
 from derive.worksheet.exports.blanks import Blank, blanks_of
 from derive.worksheet.exports.markup import macros
-from derive.worksheet.exports.wording import rounding
+from derive.worksheet.exports.wording import lettered_choices, rounding
 from derive.worksheet.pages import worked
 from derive.worksheet.variants import lettered
 
@@ -46,7 +46,7 @@ def _form(number: int, letter: str, part: PosedPart) -> _Form:
         f"{number}{letter}",
         _HTML.blocks([Question(letter, [*part.prompt, *rounding(part)]), *part.material]),
         [_HTML.inlines(blank.label) for blank in blanks],
-        [_HTML.inlines([f"{choice_letter(at)}. ", *it]) for at, it in enumerate(part.choices)],
+        lettered_choices(part, _HTML),
         [_HTML.inlines(hint) for hint in part.hints],
         [_HTML.blocks(step) for step in _steps(worked(part))],
         _marking(part, blanks),

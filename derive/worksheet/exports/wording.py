@@ -1,13 +1,14 @@
 """An exercise's words as HTML for a learning platform, each piece written once."""
 
-from dataclasses import dataclass, field
-from hashlib import sha256
+from dataclasses import dataclass
 
 from derive.calculation.compounds import Result
 from derive.documents.html import Html
-from derive.documents.tree import Emphasis, Figure, Inline, Paragraph, Question, Strong
+from derive.documents.parts import choice_letter
+from derive.documents.tree import Emphasis, Inline, Paragraph, Strong
 from derive.exercises.exercise import Formula, Text
 from derive.exercises.posing import Posed, PosedPart
+from derive.worksheet.exports.images import Images
 from derive.worksheet.pages import places_text, worked
 from derive.worksheet.variants import lettered
 
@@ -20,21 +21,9 @@ def rounding(part: PosedPart) -> list[Inline]:
     return [f" Round to {places_text(part.scheme.places)}."] if is_numeric else []
 
 
-@dataclass(slots=True)
-class Images:
-    """Figures as PNG files, named by their content. A page finds them at `prefix` + name."""
-
-    prefix: str
-    files: dict[str, bytes] = field(default_factory=dict)
-
-    def address(self, figure: Figure) -> str:
-        data = figure.draw("png")
-        name = f"{sha256(data).hexdigest()[:16]}.png"
-        self.files[name] = data
-        return self.prefix + name
-
-    def used_in(self, html: str) -> dict[str, bytes]:
-        return {name: data for name, data in self.files.items() if name in html}
+def lettered_choices(part: PosedPart, html: Html) -> list[str]:
+    """The solution names the right one by its letter."""
+    return [html.inlines([f"{choice_letter(at)}. ", *it]) for at, it in enumerate(part.choices)]
 
 
 @dataclass(slots=True)
@@ -51,6 +40,10 @@ class WordedPart:
     def is_essay(self) -> bool:
         """No platform can judge a formula or a sentence."""
         return isinstance(self.posed.scheme.part.answer, Formula | Text)
+
+    @property
+    def as_context(self) -> str:
+        return self.question + "".join(f"<p>{choice}</p>" for choice in self.choices)
 
 
 class Worded:
@@ -69,19 +62,13 @@ class Worded:
             letter,
             part,
             f"<p>{prompt}{html.inlines(advice)}</p>{html.blocks(part.material)}",
-            [html.inlines(choice) for choice in part.choices],
+            lettered_choices(part, html),
             f"<p>{prompt}</p>\n{html.blocks(worked(part))}",
         )
 
-    def unmarked(self, part: WordedPart) -> str:
-        """A part that is only there to be read."""
-        if not part.choices:
-            return part.question
-        return part.question + self.html.block(Question("", [], choices=part.posed.choices))
-
     def question_alone(self, index: int) -> str:
         """A part with all that it may refer to, for a student who sees none of the others."""
-        earlier = "\n".join(map(self.unmarked, self.parts[:index]))
+        earlier = "\n".join(part.as_context for part in self.parts[:index])
         lead_in = earlier and f"{_LEAD_IN}\n<blockquote>{earlier}</blockquote>\n"
         return f"{self.stem}\n{lead_in}{self.parts[index].question}"
 

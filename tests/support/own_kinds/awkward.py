@@ -1,9 +1,17 @@
+import io
+
+from PIL import Image
+
 import derive
 from derive.documents.tree import Figure
 
 
 def _figure(name):
-    return Figure(name, f"The {name}", lambda kind: f"<svg>{name} as {kind}</svg>".encode())
+    """A PNG is as many pixels wide as its name has letters, so that a test can tell which it is."""
+    png = io.BytesIO()
+    Image.new("RGB", (len(name), 1)).save(png, "png")
+    drawn = {"png": png.getvalue(), "svg": b'<svg xmlns="http://www.w3.org/2000/svg"/>'}
+    return Figure(name, f"The {name}", drawn.get)
 
 
 @derive.kind("Awkward", words=derive.Option("plain", "text to quote"))

@@ -5,7 +5,7 @@ import pytest
 
 from derive.errors import InputError
 from tests.support.exports import HOSTILE, KINDS, Class, attempts, class_of
-from tests.support.platforms import maths, read_canvas, words
+from tests.support.platforms import maths, png_width, read_canvas, words
 
 
 def quiz_of(group):
@@ -88,13 +88,13 @@ def test_hostile_text_is_literal_everywhere(awkward):
     assert f"We study {HOSTILE}, with" in words(choice.text)
     formula, hostile, _ = choice.options.values()
     assert maths(formula) == [r"\frac{S_{xy}}{S_{xx}} < \left\{ a~b \right\}"]
-    assert (words(hostile), maths(hostile)) == (HOSTILE, [])
+    assert (words(hostile), maths(hostile)) == (f"B. {HOSTILE}", [])
 
 
 def test_an_essay_has_its_figures_model_answer_and_rubric(awkward):
     essay = awkward.groups[-1].items[0]
-    assert awkward.images(essay.text) == [b"<svg>plot as png</svg>"]
-    assert awkward.images(essay.comments["general_fb"]) == [b"<svg>sketch as png</svg>"]
+    assert [*map(png_width, awkward.images(essay.text))] == [len("plot")]
+    assert [*map(png_width, awkward.images(essay.comments["general_fb"]))] == [len("sketch")]
     assert "It is an area. Rubric: Mentions a rectangle." in words(essay.comments["general_fb"])
 
 

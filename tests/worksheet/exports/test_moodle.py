@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from tests.support.exports import HOSTILE, KINDS, Class, attempts, class_of
-from tests.support.platforms import maths, read_moodle, words
+from tests.support.platforms import maths, png_width, read_moodle, words
 
 
 def questions_of(group):
@@ -102,10 +102,10 @@ def test_an_essay_stands_alone_and_guides_the_grader(awkward):
 
 def test_a_figure_lies_only_in_the_fields_that_show_it(awkward):
     essay = awkward[3]
-    for tag, figure in [("questiontext", b"plot"), ("generalfeedback", b"sketch")]:
+    for tag, figure in [("questiontext", "plot"), ("generalfeedback", "sketch")]:
         ((name, data),) = essay.files(tag).items()
         assert f'src="@@PLUGINFILE@@/{name}"' in essay.field(tag)
-        assert figure + b" as png" in data
+        assert png_width(data) == len(figure)
 
 
 @pytest.mark.parametrize("hints", [False, True])

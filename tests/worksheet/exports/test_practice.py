@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import lxml.html
 import pytest
 
 from derive.algebra.numbers import fixed
+from derive.worksheet.exports.giveaways import fingerprints
 from derive.worksheet.exports.practice import MOST_VARIANTS
 from derive.worksheet.seats import Seat
 from derive.worksheet.variants import make_variant
@@ -175,3 +178,16 @@ def test_an_exercise_that_another_seed_cannot_change_is_withheld(exercise):
     sections, notices = sections_of(Class([exercise, {"kind": "adjusted-differences"}], 1))
     assert [bool(section.findall("form")) for section in sections] == [False, True] * 3
     assert "would give away the key" in notices[1]
+
+
+def test_shuffled_options_are_the_same_question_and_another_plot_is_not():
+    choices = (
+        Class([{"kind": "concept-choice", "topic": "assumptions"}], 1).variants[0].exercises[0]
+    )
+    before, scheme = fingerprints(choices), choices.parts[0].scheme
+    answer = scheme.part.answer
+    scheme.part = replace(scheme.part, answer=replace(answer, options=answer.options[::-1]))
+    assert fingerprints(choices) == before
+
+    plots = [each.exercises[0] for each in Class([{"kind": "difference-plot"}], 12).variants]
+    assert len(set().union(*map(fingerprints, plots))) == sum(len(each.parts) for each in plots)
