@@ -1,3 +1,4 @@
+from . import toolkit as toolkit
 from .algebra.expression import sqrt as sqrt
 from .algebra.expression import total as total
 from .algebra.functions import exp as exp
@@ -36,5 +37,12 @@ from .exercises.exercise import Exercise as Exercise
 from .exercises.exercise import Formula as Formula
 from .exercises.exercise import Part as Part
 from .exercises.exercise import Text as Text
+from .exercises.intervals import interval as interval
 from .exercises.kind import Option as Option
 from .exercises.kind import kind as kind
+from .toolkit import Analysis as Analysis
+from .toolkit import analysed as analysed
+from .toolkit import designs as designs
+from .toolkit import mistakes as mistakes
+from .toolkit import problem_from as problem_from
+from .toolkit import read_problem as read_problem

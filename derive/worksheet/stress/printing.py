@@ -10,6 +10,8 @@ from derive.checking.judging.findings import Verdict
 from derive.documents.markdown import Markdown
 from derive.documents.tree import Blocks
 from derive.exercises.posing import Posed
+from derive.models.analysis import Analysis
+from derive.models.problem import Observations, Problem
 
 _MATHS = re.compile(r"\$\$(.*?)\$\$|(?<!\\)\$(.*?)\$", re.DOTALL)
 _SCRIPT = re.compile(r"[_^](\{[^{}]*\}|\w)")
@@ -56,11 +58,18 @@ def unprinted_givens(posed: Posed, sheet: str) -> Iterator[str]:
             yield f"the key rests on {each.symbol or 'a given'} = {text}, which the sheet lacks"
 
 
+def _to_check_against(problem: Problem | None) -> Problem | None:
+    """Intervals on a sheet use a table's critical values, and so differ from the problem's own."""
+    if problem and (isinstance(problem.source, Observations) or Analysis(problem).obstacle):
+        return problem
+    return None
+
+
 def false_lines(posed: Posed) -> Iterator[str]:
     """The solutions alone are read: a question may hold false lines on purpose."""
     blocks = [block for part in posed.parts for block in part.solution or ()]
-    problem = posed.exercise.problem
-    # On another topic the checker may mistake one name for another, so each block stands alone.
+    problem = _to_check_against(posed.exercise.problem)
+    # With no problem the checker may mistake one name for another, so each block stands alone.
     passages = [blocks] if problem else [[block] for block in blocks]
     for line in (line for each in passages for line in check_text(markdown(each), problem).lines):
         if line.verdict is Verdict.WRONG:

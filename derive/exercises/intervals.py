@@ -1,0 +1,11 @@
+"""An interval as an author's answer."""
+
+from derive.calculation.compounds import Interval
+from derive.calculation.quantities import Quantity, step
+
+
+def interval(symbol: str, centre: Quantity, critical: Quantity, spread: Quantity) -> Interval:
+    """centre ± critical · spread. Mistakes in any of the three carry through to both ends."""
+    margin = critical * spread
+    ends = step("", centre - margin), step("", centre + margin)
+    return Interval(symbol, centre, critical, spread, *ends)

@@ -1,0 +1,65 @@
+"""All that the built-in kinds are made from, for users' kinds on regression."""
+
+from derive.algebra import distributions, expression, latex, numbers
+from derive.calculation.planting import planted
+from derive.calculation.style import MOST_PLACES
+from derive.exercises import (
+    blanks,
+    choices,
+    designs,
+    line_designs,
+    misconceptions,
+    restating,
+    summary_designs,
+)
+from derive.exercises.concepts import questions, topics
+from derive.exercises.figures import Figures
+from derive.exercises.independent_fits import independent_fits
+from derive.exercises.interaction_model import interaction_model
+from derive.exercises.own_problems import analysed
+from derive.exercises.software_output import summary_listing
+from derive.models import crossings, judgement, mistakes, notation, problem, recoding
+from derive.models.analysis import Analysis
+from derive.models.anova import Anova
+from derive.models.estimates import Combination
+from derive.models.inference import TABLE_PLACES
+from derive.models.memo import once
+from derive.models.problem_files import problem_from, read_problem
+from derive.solutions.transforms import LARGEST_PRINTED
+
+__all__ = [
+    "LARGEST_PRINTED",
+    "MOST_PLACES",
+    "TABLE_PLACES",
+    "Analysis",
+    "Anova",
+    "Combination",
+    "Figures",
+    "analysed",
+    "blanks",
+    "choices",
+    "crossings",
+    "designs",
+    "distributions",
+    "expression",
+    "independent_fits",
+    "interaction_model",
+    "judgement",
+    "latex",
+    "line_designs",
+    "misconceptions",
+    "mistakes",
+    "notation",
+    "numbers",
+    "once",
+    "planted",
+    "problem",
+    "problem_from",
+    "questions",
+    "read_problem",
+    "recoding",
+    "restating",
+    "summary_designs",
+    "summary_listing",
+    "topics",
+]
