@@ -126,23 +126,28 @@ def overlapping_xs(draw: Draw, sizes: Sequence[int]) -> list[list[int]]:
     return xs
 
 
-def _friendly_sxy(draw: Draw, sxx: int) -> int:
+def _friendly_sxy(draw: Draw, sxx: int, slopes: Sequence[Fraction]) -> int:
     """A sum of products, in steps, for which the slope is plausible and ends early."""
     setting = draw.setting
     unit = setting.y.step / setting.x.step / sxx
-    low, high = setting.slopes
-    coarse = grain_for(max(-low, high))
+    low, high = slopes or setting.slopes
+    coarse = grain_for(max(map(abs, setting.slopes)))
     fine = min(coarse, max(coarse / 10, Fraction(1, 100)))
-    grain = draw.by_difficulty(5 * coarse, fine, fine)
+    grain = fine if slopes else draw.by_difficulty(5 * coarse, fine, fine)
     multiple = (unit / grain).denominator
     return multiple * draw.whole(ceil(low / unit / multiple), floor(high / unit / multiple))
 
 
-def responses(draw: Draw, xs: Sequence[Sequence[int]]) -> list[list[int]]:
-    """Scattered deviations of y, in steps, whose pooled slope on these x is a friendly one."""
+def responses(
+    draw: Draw, xs: Sequence[Sequence[int]], slopes: Sequence[Fraction] = ()
+) -> list[list[int]]:
+    """Scattered deviations of y, in steps, whose pooled slope on these x is a friendly one.
+
+    `slopes` narrows its range; it may then have two decimals at any difficulty.
+    """
     dxs = [[x - sum(group) // len(group) for x in group] for group in xs]
     sxx = sum(dx * dx for group in dxs for dx in group)
-    sxy = _friendly_sxy(draw, sxx)
+    sxy = _friendly_sxy(draw, sxx, slopes)
     slope = sxy / sxx
     dys = []
     for group in dxs:

@@ -87,17 +87,16 @@ def crossing_data(draw: Draw, sizes: Sequence[int]) -> Problem:
     xs = designs.overlapping_xs(
         draw, designs.group_sizes(draw, 2, sizes or _OWN_FIT_SIZES[draw.difficulty])
     )
-    # An easy draw has too few slopes to choose two from.
-    finer = replace(draw, seed=f"{draw.seed}/y", difficulty="medium")
-    dys = [designs.responses(finer, [own])[0] for own in xs]
+    least, most = draw.setting.slopes
+    width = (most - least) * 2 / 5
+    ranges = draw.shuffled([(least, least + width), (most - width, most)])
+    dys = [designs.responses(draw, [own], ends)[0] for own, ends in zip(xs, ranges, strict=True)]
     xbars = [sum(own) // len(own) for own in xs]
     slopes = [
         Fraction(sum((x - xbar) * dy for x, dy in zip(own, own_dys, strict=True)))
         / sum((x - xbar) ** 2 for x in own)
         for own, own_dys, xbar in zip(xs, dys, xbars, strict=True)
     ]
-    least, most = (end * draw.setting.x.step / draw.setting.y.step for end in draw.setting.slopes)
-    draw.require(6 * abs(slopes[1] - slopes[0]) >= most - least, "the slopes are too alike")
     low, high = max(own[0] for own in xs), min(own[-1] for own in xs)
     meeting, height = draw.whole(low, high), _middle_y(draw) + draw.whole(-4, 4)
     means = [round(height + b * (xbar - meeting)) for b, xbar in zip(slopes, xbars, strict=True)]

@@ -34,11 +34,6 @@ def has_summaries(analysis: Analysis) -> bool:
     return analysis.fit.has_moments and compares_lines(analysis)
 
 
-def has_two_slopes(analysis: Analysis) -> bool:
-    can_differ = has_summaries(analysis) or analysis.problem.model == "interaction"
-    return can_differ and analysis.problem.size == 2
-
-
 def has_one_df(analysis: Analysis) -> bool:
     """Whether there are intervals, all with one critical value."""
     is_satterthwaite = analysis.fit.has_moments and analysis.problem.variance == "separate"

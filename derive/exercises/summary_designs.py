@@ -173,6 +173,7 @@ def with_own_slopes(draw: Draw, count: int) -> Problem:
     """Lines that meet in range. As often as not, the F test tells their slopes apart."""
     y = draw.setting.y
     groups = _groups(draw, _central_means(draw, count), fan=0.75)
+    draw.require(len({group.tilt for group in groups}) == count, "two groups have one slope")
     slope, meeting = _pooled_slope(draw, groups), central_x(draw, 0.05)
     height = designs.middle_line(draw, slope) + slope * meeting
     ybars = [height + (slope + group.tilt) * (group.xbar - meeting) for group in groups]

@@ -3,7 +3,7 @@ from fractions import Fraction
 from derive.algebra.numbers import places_for_digits, root, rounded
 from derive.calculation.quantities import step
 from derive.exercises import designs, restating, summary_designs
-from derive.exercises.choices import choice_part, verdict_part
+from derive.exercises.common_parts import choice_part, verdict_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.kind import kind

@@ -5,26 +5,27 @@ from itertools import product
 from derive.calculation.compounds import Matrix
 from derive.calculation.quantities import step
 from derive.exercises import designs, restating
-from derive.exercises.choices import choice_part
+from derive.exercises.common_parts import choice_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.kind import kind
 from derive.exercises.misconceptions import GAP_FOR_DISTANCE
-from derive.exercises.own_problems import analysed
+from derive.exercises.two_groups import COMPARED, two_groups
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 
 _COLUMNS, _MOST_COLUMNS = 4, 7
 
 
-@kind("The difference between two lines")
-def difference_line(draw: Draw) -> Exercise:
+@kind("The difference between two lines", group=COMPARED)
+def difference_line(draw: Draw, group: str) -> Exercise:
     """The difference line, a table of fits, the crossing, and signed gap against distance."""
-    analysis = analysed(
+    analysis = two_groups(
         draw,
         lambda: replace(designs.crossing_lines(draw, with_covariance=False), at=_spaced(draw)),
-        "two lines that are not parallel, and values for at or an x_range",
-        lambda own: restating.has_two_slopes(own) and (own.problem.at or own.ranges),
+        group,
+        "lines that are not parallel, and values for at or an x_range",
+        lambda own: own.problem.at or own.ranges,
     )
     analysis = restating.as_lines(analysis)
     analysis = restating.changed(analysis, at=_columns(analysis))
@@ -33,7 +34,7 @@ def difference_line(draw: Draw) -> Exercise:
     draw.require(crossing, "the lines are parallel")
     assert crossing is not None
     gaps = [fit.difference(1, 0, x) for x in xs]
-    table = Matrix("", [*([fit.fitted(group, x) for x in xs] for group in (0, 1)), gaps])
+    table = Matrix("", [*([fit.fitted(g, x) for x in xs] for g in (0, 1)), gaps])
     x, lowest = min(zip(xs, gaps, strict=True), key=lambda pair: pair[1].value)
     distance = step("d", abs(lowest), {GAP_FOR_DISTANCE: lowest} if lowest.value < 0 else {})
     draw.require(distance.mistakes or draw.own_problem, "no difference in the table is negative")

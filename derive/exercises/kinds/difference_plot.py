@@ -1,14 +1,14 @@
 from fractions import Fraction
 
 from derive.exercises import line_designs, restating
-from derive.exercises.choices import choice_part, comparison_part
+from derive.exercises.common_parts import choice_part, comparison_part
 from derive.exercises.designs import grain_for
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part, Text
 from derive.exercises.figures import Figures
 from derive.exercises.kind import Option, kind
-from derive.exercises.own_problems import analysed
 from derive.exercises.summary_designs import to_grain
+from derive.exercises.two_groups import COMPARED, two_groups
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 
@@ -18,18 +18,19 @@ _OPTIONS, _SPACINGS = 4, 6
 @kind(
     "Plotting two lines and their difference",
     task=Option("read", "read the two plots, or sketch them", choices=("read", "sketch")),
+    group=COMPARED,
 )
-def difference_plot(draw: Draw, task: str) -> Exercise:
+def difference_plot(draw: Draw, task: str, group: str) -> Exercise:
     """Read or sketch the plot of two fitted lines and the plot of their difference."""
     reads = task == "read"
-    analysis = analysed(
+    analysis = two_groups(
         draw,
         lambda: line_designs.lines_with_error(draw, margin=0.15, blur=0.08),
-        "two lines that are not parallel, with [data] or an x_range"
+        group,
+        "lines that are not parallel, with [data] or an x_range"
         + (", and their covariance" if reads else ""),
-        lambda own: restating.has_two_slopes(own) and own.ranges and (own.inference or not reads),
+        lambda own: own.ranges and (own.inference or not reads),
     )
-    analysis = restating.refitted(analysis, "interaction")
     draw.require(analysis.fit.crossing(1, 0), "the lines are parallel")
     return _reading(draw, analysis) if reads else _sketching(restating.as_lines(analysis))
 
@@ -84,6 +85,6 @@ def _places(
     is_inside = low <= crossing <= high
     anchor = to_grain(crossing if is_inside else (low + high) / 2, grain)
     row = [anchor + k * spacing for k in range(-_SPACINGS, _SPACINGS + 1)]
-    others = [x for x in row if low <= x <= high and x != anchor]
+    others = [x for x in row if low <= x <= high and abs(x - crossing) > spacing * 2 / 3]
     places: dict[str, Fraction | None] = {"right": anchor if is_inside else None}
     return places | {f"other-{i}": x for i, x in enumerate(draw.shuffled(others)[: _OPTIONS - 1])}

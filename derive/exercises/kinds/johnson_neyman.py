@@ -2,19 +2,19 @@ from dataclasses import replace
 
 from derive.algebra.numbers import places_for_digits
 from derive.exercises import restating
-from derive.exercises.choices import comparison_part
+from derive.exercises.common_parts import comparison_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.figures import Figures
-from derive.exercises.interaction_model import interaction_model
 from derive.exercises.kind import kind
+from derive.exercises.two_groups import COMPARED, interaction_model
 from derive.models.crossings import FiellerSet, fieller_set
 
 
-@kind("Where do the groups differ?")
-def johnson_neyman(draw: Draw) -> Exercise:
+@kind("Where do the groups differ?", group=COMPARED)
+def johnson_neyman(draw: Draw, group: str) -> Exercise:
     """The quadratic whose roots bound the x at which two lines can be told apart."""
-    analysis = interaction_model(draw)
+    analysis = interaction_model(draw, group)
     fit, inference = analysis.fit, analysis.inference
     assert inference is not None
     found = fieller_set(inference, 1, 0)

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from derive.algebra.numbers import places_for_digits
 from derive.exercises import designs, line_designs, restating
+from derive.exercises.common_parts import variance_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.kind import kind
@@ -31,10 +31,9 @@ def mean_interval(draw: Draw, group: str) -> Exercise:
     assert inference is not None
     chosen = designs.chosen_group(draw, analysis.problem, group)
     mean = inference.mean(chosen, x)
-    places = max(draw.places + 1, places_for_digits(mean.variance.value, 2))
     parts = {
         "mean": Part(mean.estimate, room=1),
-        "variance": Part(mean.variance, list(mean.variance.mistakes), points=2, places=places),
+        "variance": variance_part(draw, mean.variance),
         "se": Part(mean.se, [m.VARIANCE_AS_STANDARD_ERROR], room=1),
         "interval": Part(mean.interval, [m.OMITTED_CRITICAL], room=2),
     }

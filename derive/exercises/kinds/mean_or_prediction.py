@@ -1,10 +1,9 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.algebra.numbers import places_for_digits
 from derive.calculation.compounds import Interval
 from derive.exercises import designs, restating, summary_designs
-from derive.exercises.choices import choice_part
+from derive.exercises.common_parts import choice_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.kind import kind
@@ -20,9 +19,13 @@ def mean_or_prediction(draw: Draw, group: str) -> Exercise:
     analysis = analysed(
         draw,
         lambda: replace(summary_designs.with_scatter(draw, 2), at=(designs.inner_x(draw),)),
-        'data, or summaries with Syy, on x and y, and variance = "pooled"',
+        'data, or summaries with Syy, that scatter about their lines, and variance = "pooled"',
         lambda own: (
-            own.problem.has_x and own.anova and own.inference and own.problem.variance == "pooled"
+            own.problem.has_x
+            and own.problem.variance == "pooled"
+            and own.anova
+            and own.inference
+            and own.mean_square(0).value
         ),
     )
     analysis = _with_short_mean_square(restating.as_summaries(restating.with_point(analysis)))
@@ -36,10 +39,12 @@ def mean_or_prediction(draw: Draw, group: str) -> Exercise:
     by_mean = dict.fromkeys(("inside-mean", "outside-mean"), m.PREDICTION_FOR_MEAN)
     right = "inside-case" if is_inside else "outside-case"
     targets = [m.PREDICTION_FOR_MEAN, m.OMITTED_CRITICAL]
-    places = max(draw.places, places_for_digits(mean.se.value, 2))
+    in_the_line = [m.UNADJUSTED_MEAN, m.INTERCEPT_SIGN]
+    if analysis.problem.model == "parallel":
+        in_the_line += analysis.fit.slope(chosen).mistakes
     parts = {
-        "mean": Part(mean.estimate, [m.UNADJUSTED_MEAN, m.INTERCEPT_SIGN], points=2),
-        "se": Part(mean.se, [m.VARIANCE_AS_STANDARD_ERROR], places=places),
+        "mean": Part(mean.estimate, in_the_line, points=2),
+        "se": Part(mean.se, [m.VARIANCE_AS_STANDARD_ERROR]),
         "for-mean": Part(mean.interval, targets, room=2),
         "for-case": Part(new_case, targets, points=2),
         "judgement": choice_part(draw, ["inside-case", "outside-case", *by_mean], right, by_mean),
@@ -56,8 +61,10 @@ def _with_short_mean_square(analysis: Analysis) -> Analysis:
     mse = analysis.mean_square(0).value
     groups = list(source.groups)
     noisiest = max(range(len(groups)), key=lambda g: groups[g].Sxx and anova.own_sse(g).value)
-    moved = analysis.fit.moments[noisiest].Syy.value
-    moved += (restating.shortened(mse, 3) - mse) * df.value
+    # A group that lies on its own line has no scatter to give up.
+    changes = ((restating.shortened(mse, digits) - mse) * df.value for digits in range(3, 12))
+    change = next((each for each in changes if each >= -anova.own_sse(noisiest).value), 0)
+    moved = analysis.fit.moments[noisiest].Syy.value + change
     groups[noisiest] = replace(groups[noisiest], Syy=moved)
     return restating.changed(analysis, source=Summaries(groups))
 

@@ -2,30 +2,33 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derive.exercises import line_designs, restating
-from derive.exercises.choices import choice_part
+from derive.exercises.common_parts import choice_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.figures import Figures
 from derive.exercises.kind import kind
-from derive.exercises.own_problems import analysed
+from derive.exercises.two_groups import COMPARED, two_groups
 from derive.models import judgement
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 from derive.models.problem import Observations, Problem
 
+# Indexed by a bit for each group whose line is extended.
 _EXTRAPOLATED = ("neither", "first", "second", "both")
 
 
-@kind("Comparing groups over different ranges")
-def overlap(draw: Draw) -> Exercise:
+@kind("Comparing groups over different ranges", group=COMPARED)
+def overlap(draw: Draw, group: str) -> Exercise:
     """Groups that share little or none of their range of x: which comparisons extrapolate."""
-    analysis = analysed(
+    data = two_groups(
         draw,
         lambda: _with_telling_point(draw, line_designs.distant_data(draw)),
-        "[data] on x and y in two groups",
-        lambda own: isinstance(own.problem.source, Observations) and restating.has_two_slopes(own),
+        group,
+        "[data] on x and y in at least two groups",
+        lambda own: isinstance(own.problem.source, Observations),
+        model="parallel",
     )
-    data = restating.with_point(restating.refitted(analysis, "parallel"))
+    data = restating.with_point(data)
     fit, shared = restating.as_equation(data).fit, judgement.overlap(data, 1, 0)
     assert shared is not None
     x = fit.point(data.problem.at[0])

@@ -1,5 +1,5 @@
 from derive.exercises import restating, summary_designs
-from derive.exercises.choices import choice_part
+from derive.exercises.common_parts import choice_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.kind import Option, kind

@@ -1,22 +1,20 @@
 from itertools import product
 
 from derive.exercises import restating
-from derive.exercises.choices import choice_part
+from derive.exercises.common_parts import choice_part, variance_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.figures import Figures
-from derive.exercises.interaction_model import interaction_model
 from derive.exercises.kind import kind
+from derive.exercises.two_groups import COMPARED, interaction_model
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 
-_IN_THE_STANDARD_ERROR = [m.DROPPED_COVARIANCE, m.MISSING_FACTOR_TWO, m.VARIANCE_AS_STANDARD_ERROR]
 
-
-@kind("One value of x, or all at once")
-def simultaneous_band(draw: Draw) -> Exercise:
+@kind("One value of x, or all at once", group=COMPARED)
+def simultaneous_band(draw: Draw, group: str) -> Exercise:
     """The pointwise interval for a difference against the Working–Hotelling band."""
-    analysis = interaction_model(draw, needs_point=True)
+    analysis = interaction_model(draw, group, needs_point=True)
     if not draw.own_problem:
         analysis = _near_the_edge(draw, analysis)
     inference, x = analysis.inference, analysis.points[0]
@@ -29,8 +27,8 @@ def simultaneous_band(draw: Draw) -> Exercise:
     misused = {} if planned else dict.fromkeys(options[:2], m.POINTWISE_FOR_SIMULTANEOUS)
     parts = {
         "difference": Part(gap.estimate, list(gap.estimate.mistakes), room=1),
-        "se": Part(gap.se, _IN_THE_STANDARD_ERROR, points=2),
-        "pointwise": Part(gap.interval, [m.OMITTED_CRITICAL], room=2),
+        "variance": variance_part(draw, gap.variance),
+        "pointwise": Part(gap.interval, [m.VARIANCE_AS_STANDARD_ERROR, m.OMITTED_CRITICAL]),
         "band": Part(band, [m.POINTWISE_FOR_SIMULTANEOUS, m.OMITTED_CRITICAL], points=2),
         "choice": choice_part(draw, options, right, misused),
     }

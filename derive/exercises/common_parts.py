@@ -1,9 +1,10 @@
-"""Choices whose order says nothing about the answer."""
+"""Parts that several kinds ask in the same way."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from derive.calculation.quantities import Mistake
+from derive.algebra.numbers import places_for_digits
+from derive.calculation.quantities import Mistake, Quantity
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Choice, Part
 from derive.exercises.misconceptions import ZERO_AS_EQUAL
@@ -11,9 +12,16 @@ from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 
 
+def variance_part(draw: Draw, variance: Quantity) -> Part:
+    """A variance is often small, so it is asked to more decimals."""
+    places = max(draw.places + 1, places_for_digits(variance.value, 2))
+    return Part(variance, list(variance.mistakes), points=2, places=places)
+
+
 def choice_part(
     draw: Draw, options: Iterable[str], right: str, mistakes: Mapping[str, Mistake] | None = None
 ) -> Part:
+    """The options are shuffled. `mistakes` may name the right one too, which is then left out."""
     revealing = {name: each for name, each in (mistakes or {}).items() if name != right}
     return Part(Choice(draw.shuffled(options), right, revealing))
 
