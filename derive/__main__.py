@@ -1,5 +1,5 @@
 import sys
 
-from derive.cli.main import main
+from derive.cli.main import program
 
-sys.exit(main())
+sys.exit(program())

@@ -4,9 +4,9 @@ SymPy would turn (4 + 5)/(2 + 2) into 9/4 before anyone saw it; working must not
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul, neg, truediv
 from typing import TypeAlias
 
@@ -24,8 +24,8 @@ class Expr:
     def evaluate(self, value_of: "Callable[[Symbol], Fraction]") -> Fraction:
         raise NotImplementedError
 
-    def symbols(self) -> "Iterator[Symbol]":
-        return iter(())
+    def symbols(self) -> "list[Symbol]":
+        return []
 
     def __add__(self, other: Operand) -> "Expr":
         return self._extended("add", as_expr(other))
@@ -90,8 +90,8 @@ class Symbol(Expr):
     def evaluate(self, value_of: "Callable[[Symbol], Fraction]") -> Fraction:
         return value_of(self)
 
-    def symbols(self) -> "Iterator[Symbol]":
-        return iter((self,))
+    def symbols(self) -> "list[Symbol]":
+        return [self]
 
 
 class Operation(Expr):
@@ -104,15 +104,26 @@ class Operation(Expr):
         self.operands = operands
 
     def evaluate(self, value_of: Callable[[Symbol], Fraction]) -> Fraction:
-        return OPERATORS[self.operator](*[each.evaluate(value_of) for each in self.operands])
+        operands = self.operands
+        if len(operands) == 2:  # the usual case, and the innermost loop of every build
+            first, second = operands
+            return OPERATORS[self.operator](first.evaluate(value_of), second.evaluate(value_of))
+        return OPERATORS[self.operator](*[each.evaluate(value_of) for each in operands])
 
-    def symbols(self) -> Iterator[Symbol]:
+    def symbols(self) -> list[Symbol]:
+        found = []
         for operand in self.operands:
-            yield from operand.symbols()
+            found += operand.symbols()
+        return found
+
+
+@lru_cache(maxsize=256, typed=True)
+def _constant(value: Fraction | float) -> Constant:
+    return Constant(exact(value))
 
 
 def as_expr(value: Operand) -> Expr:
-    return value if isinstance(value, Expr) else Constant(exact(value))
+    return value if isinstance(value, Expr) else _constant(value)
 
 
 def apply(operator: str, *operands: Operand) -> Expr:

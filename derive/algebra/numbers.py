@@ -10,6 +10,8 @@ _ROOT_SCALE = 10**40
 
 def exact(value: Fraction | Decimal | float | str) -> Fraction:
     """The number as it was typed: the float 0.7 is 7/10."""
+    if type(value) is Fraction:
+        return value
     return Fraction(str(value)) if isinstance(value, float) else Fraction(value)
 
 

@@ -1,16 +1,14 @@
 """A calculation is a graph of quantities: givens, and steps over earlier quantities."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from derive.algebra.expression import Expr, Operand, Symbol, as_expr
 from derive.algebra.numbers import exact
 
 
-@dataclass(frozen=True, slots=True)
-class Mistake:
+class Mistake(NamedTuple):
     """A named wrong turn. `feedback` is a sentence that teaches, and gives no answer away."""
 
     id: str
@@ -119,11 +117,11 @@ class Evaluation:
         # A replacement reads sound operands: a difference reversed twice would come out right.
         self._sound = Evaluation(pins) if mistake else self
 
-    def __call__(self, leaf: Symbol) -> Fraction:
-        quantity = cast(Quantity, leaf)
+    def __call__(self, quantity: Any) -> Fraction:
         value = self._values.get(quantity)
         if value is None:
-            value = self._values[quantity] = self._compute(quantity)
+            is_fixed = quantity.formula is None and quantity._mistakes is None
+            value = self._values[quantity] = quantity.value if is_fixed else self._compute(quantity)
         return value
 
     def _compute(self, quantity: Quantity) -> Fraction:
@@ -131,6 +129,7 @@ class Evaluation:
             wrong = quantity.mistakes.get(self._mistake)
             if wrong is not None:
                 return wrong.evaluate(self._sound)
-        if quantity.formula and any(self(each) is not each.value for each in quantity.operands):
-            return quantity.formula.evaluate(self)
+        for operand in quantity.operands:
+            if self(operand) is not operand.value:
+                return cast(Expr, quantity.formula).evaluate(self)
         return quantity.value

@@ -62,6 +62,9 @@ class Style:
         value = number.value if isinstance(number, Quantity) else number
         if value.denominator == 1:
             return Printed(str(value.numerator), value, True)
+        short = decimals(value, self.places)
+        if short is not None and not self.fractions:
+            return Printed(fixed(value, short), value, True)
         if isinstance(number, Quantity) and number.is_given:
             return Printed(exactly(value), value, True)
         if self.as_fraction(value):

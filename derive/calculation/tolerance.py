@@ -62,7 +62,11 @@ class Tolerance:
             return self._pins[quantity]
         low, high = self._computed(quantity)
         half_unit = Fraction(1, 2 * 10**self._places)
-        return Span(low - half_unit, high + half_unit)
+        if low is high and decimals(low, self._places) is not None:
+            return Span(low - half_unit, high + half_unit)
+        # 8.02496 may be written as 8.025 on the way, and then as 8.03.
+        twice = [rounded(rounded(end, self._places + 1), self._places) for end in (low, high)]
+        return Span(min(low - half_unit, twice[0]), max(high + half_unit, twice[1]))
 
     def behind(self, written: Fraction) -> Span:
         """What someone who writes this value may be carrying."""
@@ -72,14 +76,14 @@ class Tolerance:
     def _computed(self, quantity: Quantity) -> Span:
         if quantity in self._replaced:
             return self._replaced[quantity]
-        operands = quantity.operands
-        is_unmoved = not quantity.is_given and all(
-            self.carried(operand).low is operand.value is self.carried(operand).high
-            for operand in operands
-        )
-        if quantity.formula is None or is_unmoved:
-            return Span(quantity.value, quantity.value)
-        return self._over(quantity.formula, operands)
+        formula, operands = quantity.formula, quantity.operands
+        if formula and (quantity.is_given or any(map(self._moves, operands))):
+            return self._over(formula, operands)
+        return Span(quantity.value, quantity.value)
+
+    def _moves(self, quantity: Quantity) -> bool:
+        low, high = self.carried(quantity)
+        return low is not quantity.value or high is not quantity.value
 
     def carried(self, quantity: Quantity) -> Span:
         """What may go into later steps."""
@@ -87,8 +91,9 @@ class Tolerance:
         if span is None:
             span = self._computed(quantity)
             if quantity.formula or not quantity.is_given:
-                values = [each for end in dict.fromkeys(span) for each in self._roundings(end)]
-                span = Span(min(values), max(values))
+                lows = self._roundings(span.low)
+                highs = lows if span.high is span.low else self._roundings(span.high)
+                span = Span(min(lows), max(highs))
             self._carried[quantity] = span
         return span
 
@@ -99,16 +104,15 @@ class Tolerance:
         if decimals(value, self._places) is not None:
             return [value]
         least = self._fewest_places(value)
-        nudge = Fraction(1, 10 ** (least + 30))  # a tie may go either way
-        is_tie = decimals(value, least + 1) == least + 1
-        ties = [rounded(value + side, least) for side in (nudge, -nudge) if is_tie]
-        return [value, *ties, *(rounded(value, least + more) for more in range(3))]
+        roundings = [value, *(rounded(value, least + more) for more in range(3))]
+        is_tie = decimals(2 * value, least) is not None  # it may go either way
+        return [*roundings, 2 * value - roundings[1]] if is_tie else roundings
 
     def _over(self, formula: Expr, operands: tuple[Quantity, ...]) -> Span:
         """The formula's extremes, which spans this narrow put at their corners."""
         spans = {operand: self.carried(operand) for operand in operands}
         lows: dict[Symbol, Fraction] = {operand: span.low for operand, span in spans.items()}
-        moving = [operand for operand, span in spans.items() if span.low != span.high]
+        moving = [operand for operand, span in spans.items() if span.low is not span.high]
 
         def at(raised: list[Quantity]) -> Fraction:
             return formula.evaluate((lows | {q: spans[q].high for q in raised}).__getitem__)

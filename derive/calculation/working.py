@@ -86,7 +86,7 @@ def target(value: Fraction, style: Style, places: int | None = None) -> tuple[Pr
 
 
 def _is_tie(value: Fraction, places: int) -> bool:
-    return decimals(value * 2, places) is not None and decimals(value, places) is None
+    return 2 * 10**places % value.denominator == 0 and decimals(value, places) is None
 
 
 def _relation(numbers: Sequence[Printed]) -> str:

@@ -1,6 +1,7 @@
 """The entry point: choose the command, and turn any failure into a message and a status."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -54,6 +55,14 @@ def _run(words: Sequence[str]) -> int:
         return 0
     status: int = arguments.run(arguments)
     sys.stdout.flush()
+    return status
+
+
+def program() -> int:
+    """The command as a process of its own, which need not spend a fifth of its life collecting."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
     return status
 
 

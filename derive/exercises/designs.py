@@ -111,12 +111,15 @@ def overlapping_xs(draw: Draw, sizes: Sequence[int]) -> list[list[int]]:
     """Each group's x, counted in steps. Ranges overlap, while means and spreads differ."""
     ticks = draw.setting.x.ticks
     widest = min(5, (len(ticks) - 2) // 2)
+    middle = (ticks[0] + ticks[-1]) // 2
+    wide = draw.whole(0, 1)  # every other group is spread out, so that the weights matter
+    offsets = draw.shuffled(range(-2, 3))
     xs = []
-    for size in sizes:
-        deviations = _deviations(draw, size, draw.whole(min(widest, size // 2 + 1), widest))
-        middle = (ticks[0] + ticks[-1]) // 2
+    for group, size in enumerate(sizes):
+        reach = widest if group % 2 == wide else min(widest, size // 2 + 1)
+        deviations = _deviations(draw, size, reach)
         least, most = ticks[0] - deviations[0], ticks[-1] - deviations[-1]
-        mean = draw.whole(max(least, middle - 2), min(most, middle + 2))
+        mean = min(max(least, middle + offsets[group % len(offsets)]), most)
         xs.append([mean + deviation for deviation in deviations])
     shared = min(x[-1] for x in xs) - max(x[0] for x in xs)
     draw.require(2 * shared >= min(x[-1] - x[0] for x in xs), "the groups overlap too little in x")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from itertools import combinations
+from operator import le, sub
 
 from derive.algebra.numbers import rounded
 from derive.calculation.compounds import Result, quantities_of
@@ -42,14 +42,15 @@ class Scheme:
 
 def scheme_for(exercise: Exercise, places: int) -> Scheme:
     """A target that marking could not tell from the key is named as a flaw, and left out."""
-    tolerances = cache(Tolerance)
+    tolerances: dict[int, Tolerance] = {}
     targets = {mistake for part in exercise.parts.values() for mistake in part.targets}
     evaluations = {mistake: Evaluation(mistake=mistake) for mistake in targets}
     scheme = Scheme([], [])
     for name, part in exercise.parts.items():
         asked = places if part.places is None else part.places
         quantities = quantities_of(part.answer) if isinstance(part.answer, Result) else []
-        accepted = [tolerances(asked).accepted(quantity) for quantity in quantities]
+        tolerance = tolerances.get(asked) or tolerances.setdefault(asked, Tolerance(asked))
+        accepted = [tolerance.accepted(quantity) for quantity in quantities]
         marked = PartScheme(name, part, asked, quantities, accepted, {})
         flaws = []
         for mistake in part.targets:
@@ -67,21 +68,23 @@ def scheme_for(exercise: Exercise, places: int) -> Scheme:
 def _collisions(marked: PartScheme) -> list[str]:
     if not marked.wrong:
         return []
-    margins = [2 * float(reach) for reach in marked.reaches]
+    key = [float(quantity) for quantity in marked.quantities]
+    wrong = {mistake: list(map(float, values)) for mistake, values in marked.wrong.items()}
+    margins = [
+        2.002 * max(v - float(low), float(high) - v)
+        for v, (low, high) in zip(key, marked.accepted, strict=True)
+    ]
 
-    def collide(first: Sequence[Fraction], second: Sequence[Fraction]) -> bool:
-        triples = zip(first, second, margins, strict=True)
-        return all(
-            abs(float(one) - float(other)) <= margin * 1.001 for one, other, margin in triples
-        )
+    def collide(first: Sequence[float], second: Sequence[float]) -> bool:
+        return all(map(le, map(abs, map(sub, first, second)), margins))
 
-    key = [quantity.value for quantity in marked.quantities]
     flaws = []
-    for mistake in [each for each, values in marked.wrong.items() if collide(values, key)]:
-        flaws.append(f"the mistake {mistake.id} gives the same answer as the key")
-        del marked.wrong[mistake]
+    for mistake, values in wrong.items():
+        if collide(values, key):
+            flaws.append(f"the mistake {mistake.id} gives the same answer as the key")
+            del marked.wrong[mistake]
     return flaws + [
         f"the mistakes {first.id} and {second.id} give the same answer"
         for first, second in combinations(marked.wrong, 2)
-        if first.id != second.id and collide(marked.wrong[first], marked.wrong[second])
+        if first.id != second.id and collide(wrong[first], wrong[second])
     ]

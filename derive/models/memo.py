@@ -12,8 +12,7 @@ def once(method: Method) -> Method:
 
     @wraps(method)
     def remembered(self: Any, *arguments: Any) -> Any:
-        key = (method, *arguments)
-        known = self.__dict__.setdefault("_known", {})
+        known, key = self.__dict__.setdefault("_known", {}), (method, arguments)
         if key not in known:
             known[key] = method(self, *arguments)
         return known[key]
