@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from fractions import Fraction
 
 from derive.algebra.numbers import fixed
 from derive.calculation.compounds import Interval, Linear, Matrix
 from derive.calculation.quantities import Mistake
+from derive.calculation.tolerance import Span
 from derive.documents.tree import Inlines, Math
 from derive.exercises.exercise import Answer
 from derive.exercises.scheme import PartScheme
@@ -43,16 +43,18 @@ def blanks_of(scheme: PartScheme) -> list[Blank]:
         Blank(
             labels[index],
             Decimal(fixed(scheme.quantities[index].value, places)),
-            _floored(low, places + _SPARE_PLACES),
-            -_floored(-high, places + _SPARE_PLACES),
+            *_widened(span, places + _SPARE_PLACES),
             {each: Decimal(fixed(values[index], places)) for each, values in scheme.wrong.items()},
         )
-        for index, (low, high) in enumerate(scheme.accepted)
+        for index, span in enumerate(scheme.accepted)
     ]
 
 
-def _floored(value: Fraction, places: int) -> Decimal:
-    return Decimal(value.numerator * 10**places // value.denominator).scaleb(-places)
+def _widened(span: Span, places: int) -> tuple[Decimal, Decimal]:
+    """The ends rounded outwards, so that no right answer is lost."""
+    low = span.low.numerator * 10**places // span.low.denominator
+    high = -(-span.high.numerator * 10**places // span.high.denominator)
+    return Decimal(low).scaleb(-places), Decimal(high).scaleb(-places)
 
 
 def _labels(answer: Answer) -> list[Inlines]:

@@ -30,8 +30,10 @@ def inside_gap(html: str) -> str:
 
 def weights(points: Sequence[Fraction]) -> list[int]:
     """Whole numbers in the same proportions: Moodle does not see a gap with any other weight."""
-    scale = min(lcm(*(each.denominator for each in points)), _LARGEST_MARK / sum(points))
-    return [max(1, round(each * scale)) for each in points]
+    scale = lcm(*(each.denominator for each in points))
+    whole = [each.numerator * scale // each.denominator for each in points]
+    excess = max(1, sum(whole) / _LARGEST_MARK)
+    return [max(1, round(each / excess)) for each in whole]
 
 
 def number_gap(blank: Blank, weight: int) -> str:

@@ -128,8 +128,8 @@ def _add_cloze(version: Version, worded: Worded, name: str, with_hints: bool) ->
 
 
 def _gap_shares(part: WordedPart) -> list[Fraction]:
-    count = len(part.posed.scheme.quantities) or 1
-    return [part.posed.points / count] * count
+    count, points = len(part.posed.scheme.quantities), part.posed.points
+    return [points / count] * count if count > 1 else [points]
 
 
 def _gaps(worded: Worded, part: WordedPart, weights: Iterator[int]) -> str:

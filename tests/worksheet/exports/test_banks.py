@@ -38,7 +38,9 @@ def test_a_pool_of_unlike_exercises_keeps_its_points_and_every_item():
 
 
 def test_versions_that_show_each_others_blanks_are_not_drawn_together():
-    data, notices = Class([{"kind": "complete-the-derivation"}], 6).export("qti")
+    group = Class([{"kind": "complete-the-derivation", "blanks": 2}], 20)
+    assert len({repr(variant.exercises[0].stem) for variant in group.variants}) > 1
+    data, notices = group.export("qti")
     stems = {words(item.text).partition("(a)")[0] for item in read_canvas(data).items}
     assert len({stem.partition("The earlier")[0] for stem in stems}) == 1
     assert any("same blanks" in notice for notice in notices)

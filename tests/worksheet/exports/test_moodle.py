@@ -23,7 +23,7 @@ def test_moodle_scores_as_our_marking_does(kind):
     group = class_of(kind)
     questions = questions_of(group)
     for variant in group.variants:
-        own = [each for each in questions if f"variant {variant.seat.id}" in each.name]
+        own = [each for each in questions if re.search(rf"variant {variant.seat.id}\b", each.name)]
         if not own and variant is not group.variants[0]:
             continue
         gaps = iter([gap for question in own for gap in question.gaps])
