@@ -12,6 +12,13 @@ from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 
 
+def common_slope_part(draw: Draw, slope: Quantity) -> Part:
+    """The wrong ways to pool give nearly the right slope, so three of its digits are asked for."""
+    typical = max(map(abs, draw.setting.slopes))
+    places = draw.places if draw.own_problem else max(draw.places, places_for_digits(typical, 3))
+    return Part(slope, list(slope.mistakes), places=places, room=2)
+
+
 def variance_part(draw: Draw, variance: Quantity) -> Part:
     """A variance is often small, so it is asked to more decimals."""
     places = max(draw.places + 1, places_for_digits(variance.value, 2))

@@ -295,7 +295,8 @@ def chosen(part):
 
 def check(part, expected):
     if isinstance(expected, Nearest):
-        nearest = min(part["options"], key=lambda text: abs(numbers_in(text)[-1] - expected))
+        numbered = filter(numbers_in, part["options"])
+        nearest = min(numbered, key=lambda text: abs(numbers_in(text)[-1] - expected))
         assert chosen(part) == nearest
     elif isinstance(expected, str):
         assert expected in (chosen(part) if part["form"] == "choice" else part["printed"])

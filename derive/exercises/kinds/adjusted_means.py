@@ -1,5 +1,6 @@
 from derive.calculation.quantities import step
 from derive.exercises import designs, restating, summary_designs
+from derive.exercises.common_parts import common_slope_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.kind import kind
@@ -19,7 +20,7 @@ def adjusted_means(draw: Draw, groups: int) -> Exercise:
     analysis = restating.as_summaries(restating.refitted(analysis, "parallel"))
     fit, x = analysis.fit, analysis.points[0]
     assert x is not None
-    parts = {"slope": Part(fit.slope(0), list(fit.slope(0).mistakes), room=2)}
+    parts = {"slope": common_slope_part(draw, fit.slope(0))}
     if not x.is_given:
         is_balanced = len({own.size for own in fit.moments.groups}) == 1
         parts["xbar"] = Part(x, [] if is_balanced else [m.UNWEIGHTED_MEAN], room=2)

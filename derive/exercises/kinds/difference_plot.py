@@ -87,4 +87,6 @@ def _places(
     row = [anchor + k * spacing for k in range(-_SPACINGS, _SPACINGS + 1)]
     others = [x for x in row if low <= x <= high and abs(x - crossing) > spacing * 2 / 3]
     places: dict[str, Fraction | None] = {"right": anchor if is_inside else None}
+    if low + spacing / 2 < crossing < high - spacing / 2:
+        places["nowhere"] = None
     return places | {f"other-{i}": x for i, x in enumerate(draw.shuffled(others)[: _OPTIONS - 1])}

@@ -41,7 +41,7 @@ def mean_or_prediction(draw: Draw, group: str) -> Exercise:
     targets = [m.PREDICTION_FOR_MEAN, m.OMITTED_CRITICAL]
     in_the_line = [m.UNADJUSTED_MEAN, m.INTERCEPT_SIGN]
     if analysis.problem.model == "parallel":
-        in_the_line += analysis.fit.slope(chosen).mistakes
+        in_the_line += [m.AVERAGED_SLOPES, m.TOTAL_SLOPE]
     parts = {
         "mean": Part(mean.estimate, in_the_line, points=2),
         "se": Part(mean.se, [m.VARIANCE_AS_STANDARD_ERROR]),

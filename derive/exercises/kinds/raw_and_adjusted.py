@@ -1,5 +1,5 @@
 from derive.exercises import restating, summary_designs
-from derive.exercises.common_parts import choice_part
+from derive.exercises.common_parts import choice_part, common_slope_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.kind import Option, kind
@@ -35,7 +35,7 @@ def raw_and_adjusted(draw: Draw, reversal: str) -> Exercise:
     misread = {other: m.RAW_MEAN_DIFFERENCE if reverses else m.REVERSED_DIFFERENCE}
     parts = {
         "raw": Part(raw, [m.REVERSED_DIFFERENCE], room=1),
-        "slope": Part(fit.slope(0), list(fit.slope(0).mistakes), room=2),
+        "slope": common_slope_part(draw, fit.slope(0)),
         "adjusted": Part(adjusted, list(adjusted.mistakes), points=2),
         "meaning": choice_part(draw, ["higher", "lower", *causal], right, causal | misread),
     }
