@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 
-from derive.checking.judging.identities import are_identical
-from derive.checking.judging.scope import Scope
-from derive.checking.judging.sums import completed
-from derive.checking.judging.values import Undecidable, Value, entries
-from derive.checking.judging.world import World
+from derive.checking.evaluating.scope import Scope
+from derive.checking.evaluating.sums import completed
+from derive.checking.evaluating.trials import are_identical
+from derive.checking.evaluating.values import Exhausted, Undecidable, Value, entries
+from derive.checking.evaluating.world import World
 from derive.checking.reading.display import show
 from derive.checking.reading.lexer import Token
 from derive.checking.reading.parser import parse
@@ -93,7 +93,7 @@ def equivalent(typed: str, expected_latex: str) -> bool:
 def _refusing() -> Iterator[None]:
     try:
         yield
-    except Undecidable as error:
+    except (Undecidable, Exhausted) as error:
         raise Unreadable(str(error)) from None
 
 

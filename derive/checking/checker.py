@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from pathlib import Path
 
+from derive.checking.evaluating.scope import Scope
 from derive.checking.judging.findings import Finding, Verdict
 from derive.checking.judging.judge import Judged, judge
-from derive.checking.judging.scope import Scope
 from derive.checking.problems.glossary import Glossary
 from derive.checking.reading.display import show
 from derive.checking.reading.statements import read_statements
@@ -35,9 +35,8 @@ def check_text(text: str, problem: Problem | None = None, *, source: str = "") -
     statements = read_statements(text, glossary.labels if glossary else ())
     starts = [0, *(match.end() for match in re.finditer("\n", text))]
     by_line: dict[int, list[Judged]] = defaultdict(list)
-    for statement in judge(statements, Scope(glossary)):
-        for each in statement:
-            by_line[bisect_right(starts, each.side.offset)].append(each)
+    for each in judge(statements, Scope(glossary)):
+        by_line[bisect_right(starts, each.side.offset)].append(each)
     rows = text.split("\n")
     lines = [
         _line(number, rows[number - 1], starts[number - 1], judged)

@@ -46,10 +46,10 @@ _INDEPENDENCE = _words(
     r"independen|uncorrelated|i\.?i\.?d\b|random sample|disjoint|separate(?:ly)? (?:fit|samp|group|data)"
     r"|share no|no overlap|not overlap"
 )
-_DEPENDENCE = _words(
-    r"(?:not|nothing|no|without|n't|never)\b[^.;]{0,30}\b(?:independen|uncorrelated)|(?<!un)correlated"
-    r"|dependent(?! var)"
+_NO_INDEPENDENCE = _words(
+    r"(?:not|nothing|no|without|never|\w+n't)\b[^.;,]{0,30}\b(?:independen|uncorrelated)"
 )
+_DEPENDENCE = _words(r"correlated|dependent(?! var)")
 _BALANCE = _words(r"balanced|(?:equal|same) (?:group |sample )?(?:size|number)")
 _NEW_EXAMPLE = _words(
     r"(?:another|second|third|next|new|different|further) (?:example|data|sample|study|experiment)"
@@ -113,6 +113,6 @@ class Cues:
     def independence(self) -> bool | None:
         """Whether the words assume independence, deny it, or do neither."""
         words = self._before + self._after
-        if _DEPENDENCE.search(words):
-            return False
-        return True if _INDEPENDENCE.search(words) else None
+        if _INDEPENDENCE.search(words):
+            return not _NO_INDEPENDENCE.search(words)
+        return False if _DEPENDENCE.search(words) else None

@@ -1,84 +1,79 @@
-"""The sides that can be given a meaning, and what a finished chain leaves in the scope."""
+"""Links that give a name its meaning."""
 
-from dataclasses import dataclass
-
-from derive.checking.judging.moments import covariance_symbol, mean_symbol
-from derive.checking.judging.values import Undecidable
-from derive.checking.judging.world import World, applied
+from derive.checking.evaluating.typos import find_typo
+from derive.checking.evaluating.world import World
+from derive.checking.judging.evidence import refuted, wrong_value
+from derive.checking.judging.findings import ASSUMED, Finding, unchecked
+from derive.checking.judging.links import Link
+from derive.checking.judging.subjects import Subject, subject_of
 from derive.checking.reading.display import show
-from derive.checking.reading.syntax import (
-    Expr,
-    Name,
-    Node,
-    Number,
-    constant,
-    is_op,
-    names_in,
-    node,
-    operands,
-)
+from derive.checking.reading.syntax import Expr, Name, is_op, names_in
 
 
-@dataclass(frozen=True, slots=True)
-class Subject:
-    """What a side such as b, Q(a, b), s², Var(X) or Σx names.
-
-    `key` is a text where only a value can be kept. The side is the key to the power `power`.
-    """
-
-    key: Name | str
-    parameters: tuple[Name, ...] = ()
-    power: Expr | None = None
-
-    def solved(self, body: Expr) -> Expr:
-        """What the key is, if the side equals `body`."""
-        return (
-            body if self.power is None else node("pow", body, node("div", constant(1), self.power))
-        )
+def defined_side(link: Link) -> Subject | None:
+    """What the link defines. Past the first link, only a name with no meaning yet can be."""
+    if link.meanings:
+        return None
+    if link.is_first:
+        return _subject(link, link.left, link.right)
+    for side, other in ((link.right, link.left), link.sides):
+        if (subject := _subject(link, side, other)) and _is_undefined(link, side, other):
+            return subject
+    return None
 
 
-_HALF = node("div", constant(1), constant(2))
+def _subject(link: Link, side: Expr, other: Expr) -> Subject | None:
+    """What the side names, unless the other side makes a claim about that very thing."""
+    subject = subject_of(side, World(link.scope))
+    if subject is None or subject.recurs_in(side, other):
+        return None
+    if isinstance(side, Name) or is_op(side, "pow") or subject.parameters:
+        return subject
+    return None if _is_derived(link, side, subject) else subject
 
 
-def subject_of(side: Expr, world: World) -> Subject | None:
+def _is_derived(link: Link, side: Expr, subject: Subject) -> bool:
+    """Whether Var(Y) or f(2) can be worked out from a definition of Y or f."""
+    if not link.fresh.can_value(side):
+        return False
+    world = link.fresh.at(side).world
+    if not world.expansions or world.expansions[0].head == subject.key:
+        return False
+    return not world.drawn or link.fresh.shares_symbols(*link.sides)
+
+
+def _is_undefined(link: Link, side: Expr, other: Expr) -> bool:
+    symbols = link.fresh.symbols(side)
+    is_foreign = bool(symbols) and not symbols & link.fresh.symbols(other)
+    return is_foreign and not link.fresh.at(side).world.expansions
+
+
+def redefinition(link: Link) -> Finding:
+    """A name may be given a new meaning. One that differs only by a misprint is not new."""
+    subject, trial = defined_side(link), link.fresh
+    assert subject is not None
+    first, second = map(trial.at, link.sides)
+    if link.scope.problem and second.is_closed and _looks_like_an_estimate(link.left):
+        return unchecked(f"the problem gives no value for {show(link.left)}")
+    if first.world.is_tabled and second.is_closed:
+        return wrong_value(*link.sides, trial)
+    meanings = first.world.expansions
+    is_mean = isinstance(link.left, Name) and link.left.accent == "bar" and bool(first.world.sizes)
+    if link.cues.defines or subject.key in link.scope.values or not (meanings or is_mean):
+        return ASSUMED
+    if first.is_closed and second.is_closed and names_in(meanings[0].own):
+        return wrong_value(*link.sides, trial)
+    if second.is_closed or not trial.shares_symbols(*link.sides):
+        return ASSUMED
+    typo = find_typo(*link.sides, trial)
+    if typo and (is_mean or (typo.factor == -1 and typo.term is not link.right)):
+        return refuted(*link.sides, trial, typo)
+    if is_mean and trial.but(balanced=True).holds(*link.sides):
+        return ASSUMED
+    return unchecked(f"it differs from what {show(link.left)} meant above")
+
+
+def _looks_like_an_estimate(side: Expr) -> bool:
     if isinstance(side, Name):
-        return Subject(side)
-    if not isinstance(side, Node):
-        return None
-    first, *rest = side.args or (side,)
-    if side.op == "pow" and isinstance(first, Name) and first.base not in "xy":
-        return (
-            Subject(first, power=rest[0])
-            if isinstance(rest[0], Number) and rest[0].value == 2
-            else None
-        )
-    if side.op == "call" and isinstance(first, Name):
-        parameters = tuple(each for each in rest if isinstance(each, Name))
-        if len(parameters) == len(rest):
-            return Subject(first, parameters)
-        return None if any(map(names_in, rest)) else Subject(show(side))
-    if side.op in ("CI", "PI"):
-        return Subject(show(side))
-    variables = [
-        _variable(each, world) for each in side.args if side.op in ("E", "Var", "SE", "Cov")
-    ]
-    names = [each for each in variables if each is not None]
-    if not names or len(names) != len(variables):
-        return None
-    if side.op == "E":
-        return Subject(mean_symbol(names[0]))
-    return Subject(covariance_symbol(names[0], names[-1]), power=_HALF if side.op == "SE" else None)
-
-
-def _variable(expr: Expr, world: World) -> Name | None:
-    if is_op(expr, "given"):
-        expr = operands(expr)[0]
-    if isinstance(expr, Name):
-        return expr
-    name, *arguments = operands(expr) or (expr,)
-    if not is_op(expr, "call") or not isinstance(name, Name) or any(map(names_in, arguments)):
-        return None
-    try:
-        return applied(name, tuple(map(world.evaluate, arguments)))
-    except Undecidable:
-        return None
+        return side.base in ("Δ", "β") and bool(side.sub)
+    return is_op(side, "Var", "Cov", "SE", "CI", "PI")

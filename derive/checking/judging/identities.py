@@ -1,150 +1,108 @@
-"""Whether two formulas are equal, by exact evaluation at random points."""
+"""Links that are meant as identities, and are not.
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+Failing at a random point is evidence only if one small change would mend the link, or if both
+sides speak of the same symbols and nothing unstated could tie those symbols together.
+"""
+
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
 
-from derive.checking.judging.moments import variables_of
-from derive.checking.judging.points import PLAIN_SEED, POSITIVE_SEEDS, SEEDS
-from derive.checking.judging.scope import Formula, Scope
-from derive.checking.judging.values import Exhausted, OutOfDomain, Undecidable, Value, equal
-from derive.checking.judging.world import Stance, World
-from derive.checking.reading.syntax import MOMENTS, Expr, Name, contains
+from derive.checking.evaluating.numerals import numerals
+from derive.checking.evaluating.points import PLAIN_SEED, POSITIVE_SEEDS
+from derive.checking.evaluating.trials import Trial, stages
+from derive.checking.evaluating.typos import Typo, find_typo
+from derive.checking.evaluating.values import scalar
+from derive.checking.evaluating.world import World
+from derive.checking.judging.evidence import refuted
+from derive.checking.judging.findings import HOLDS, Finding, unchecked
+from derive.checking.judging.links import Link
+from derive.checking.reading.syntax import MOMENTS, contains
 
-# For a seed, the values that some equations force on their unknowns; None if there are none.
-Solution: TypeAlias = Callable[[int], Mapping[Name, Fraction] | None]
-
-GENERAL = Stance(expanded=frozenset(), valued=False)
-_MOST_STAGES = 6
-
-
-def unconstrained(_: int) -> Mapping[Name, Fraction]:
-    return {}
+STRUCTURES = ("sum", "derivative", "matrix", "list", "transpose", "det", *MOMENTS)
+_FAR_OUT = Fraction(10**9)
+_WEIGHTS = frozenset("cwax")
 
 
-class Outcome(NamedTuple):
-    value: Value
-    world: World
-
-    @property
-    def symbols(self) -> frozenset[Name]:
-        """The free symbols that the value rests on, each without its running subscripts."""
-        names = (each for cell in self.world.drawn for each in variables_of(cell))
-        return frozenset(map(self._symbol, names))
-
-    def _symbol(self, name: Name) -> Name:
-        is_data = name.base in self.world.scope.shapes or self.world.stance.matrices
-        labels = (
-            part for part in name.sub if part[0] != "(" and not (is_data and part.isdecimal())
-        )
-        return name._replace(sub=tuple(labels))
-
-    @property
-    def is_closed(self) -> bool:
-        return not self.world.drawn and not self.world.sizes
+def plain_trials(link: Link) -> Iterator[Trial]:
+    """The trials that rest on the page's definitions alone."""
+    independent = link.fresh.stance.independent
+    yield from stages(*link.sides, link.general.but(stale=False, independent=independent))
+    yield link.fresh
 
 
-@dataclass(frozen=True, slots=True)
-class Trial:
-    """One way of looking at an equation: a stance, and the equations that are taken as given."""
+def misprint(link: Link, whole_sides: bool = True) -> tuple[Trial, Typo] | None:
+    trials = [trial for trial in plain_trials(link) if all(map(trial.can_value, link.sides))]
+    constrained = [trial for trial, _ in link.constrained()]
+    for trial in [*trials[:2], *trials[2:][-2:], *constrained[-1:]]:
+        if typo := find_typo(*link.sides, trial, whole_sides):
+            return trial, typo
+    usual = next(link.usual())
+    typo = find_typo(*link.sides, usual, whole_sides=False)
+    return (usual, typo) if typo and typo.factor == -1 else None
 
-    scope: Scope
-    stance: Stance
-    solution: Solution = unconstrained
 
-    def but(self, **changes: object) -> "Trial":
-        return Trial(self.scope, replace(self.stance, **changes), self.solution)  # type: ignore[arg-type]
+def false_identity(link: Link) -> Finding | None:
+    is_equation = link.is_first and not link.uses(*STRUCTURES)
+    if link.about or (is_equation and link.cues.sets_up):
+        return None
+    if any(trial.holds(*link.sides, POSITIVE_SEEDS) for trial in plain_trials(link)):
+        return unchecked("it holds only where the symbols are positive")
+    alike = next((trial for trial in plain_trials(link) if trial.shares_symbols(*link.sides)), None)
+    left, right = map(link.fresh.symbols, link.sides)
+    if not (alike or left & right or link.uses("sum")):
+        return None
+    if alike and (found := _if_independent(link, alike)):
+        return found
+    is_exposed = not _may_hide_constraints(link)
+    if slip := misprint(link):
+        if slip[1].factor or (is_exposed and (alike or not link.is_first)):
+            return refuted(*link.sides, *slip)
+    if not alike and right <= left and _cannot_lose_symbols(link):
+        alike = link.fresh
+    if not alike or not is_exposed or (is_equation and len(left) == 1 and not _agree_far_out(link)):
+        return None
+    return refuted(*link.sides, alike)
 
-    def at(self, expr: Expr, seed: int = PLAIN_SEED) -> Outcome:
-        cells = self.solution(seed)
-        if cells is None:
-            raise OutOfDomain("the equations above have no solution")
-        key, known = (expr, self.stance, seed, self.solution), self.scope.outcomes
-        if key not in known:
-            world = World(self.scope, self.stance, seed, cells)
-            known[key] = Outcome(world.evaluate(expr), world)
-        outcome: Outcome = known[key]
-        return outcome
 
-    def can_value(self, expr: Expr) -> bool:
-        try:
-            self.at(expr)
-        except Exhausted:
-            raise
-        except Undecidable:
-            return False
+def _cannot_lose_symbols(link: Link) -> bool:
+    """Whether a symbol that is gone must have been dropped, not given a value."""
+    if link.uses("derivative", "matrix"):
         return True
-
-    def pairs(
-        self, left: Expr, right: Expr, seeds: tuple[int, ...] = SEEDS
-    ) -> Iterator[tuple[Outcome, Outcome]]:
-        """Both sides at three points; at one if they have no free symbol."""
-        wanted, failure = len(seeds), None
-        for seed in dict.fromkeys((*seeds, *POSITIVE_SEEDS)):
-            try:
-                pair = self.at(left, seed), self.at(right, seed)
-            except OutOfDomain as error:
-                failure = error
-                continue
-            yield pair
-            wanted -= 1
-            is_closed = pair[0].is_closed and pair[1].is_closed and not pair[0].world.cells
-            if not wanted or is_closed:
-                return
-        if failure and wanted > 1:
-            raise failure
-
-    def holds(self, left: Expr, right: Expr, seeds: tuple[int, ...] = SEEDS) -> bool:
-        try:
-            return all(equal(a.value, b.value) for a, b in self.pairs(left, right, seeds))
-        except Exhausted:
-            raise
-        except Undecidable:
-            return False
+    before, after = ({value for _, value in numerals(side)} for side in link.sides)
+    is_rewriting = not link.is_first and link.uses("sum", "Var", "Cov") and not link.uses("E")
+    return is_rewriting and after <= before | {1, 2}
 
 
-def stages(left: Expr, right: Expr, trial: Trial) -> Iterator[Trial]:
-    """The trial with more and more of the page's definitions put in.
-
-    Those that only one side uses come first: a step puts in a definition or two, and leaves alone
-    the symbols that both sides share.
-    """
-    expanded: frozenset[Formula] = frozenset()
-    for _ in range(_MOST_STAGES):
-        stage = trial.but(expanded=expanded)
-        yield stage
-        pending = [_pending(side, stage) for side in (left, right)]
-        candidates = pending[0] ^ pending[1] or pending[0]
-        if not candidates:
-            return
-        expanded |= {max(candidates, key=lambda formula: (formula.age, formula.head))}
-    yield trial.but(expanded=None)
+def _may_hide_constraints(link: Link) -> bool:
+    """Residuals, fitted values and projections obey equations that the page may not state."""
+    scope = link.scope
+    if link.cues.is_special_case and not link.uses("derivative"):
+        return not link.uses(*MOMENTS) or scope.assumes_independence is None
+    if link.in_matrices or link.uses("given") or (scope.uses_matrices and link.uses("transpose")):
+        return True
+    symbols = link.fresh.symbols(*link.sides)
+    fitted = (name for name in symbols if name.accent == "hat" or name.base == "e")
+    return link.uses("sum") and any(name.base in scope.shapes for name in fitted)
 
 
-def _pending(side: Expr, trial: Trial) -> set[Formula]:
-    if trial.can_value(side):
-        return trial.at(side).world.pending
-    world = World(trial.scope, trial.stance)
-    try:
-        world.evaluate(side)
-    except Exhausted:
-        raise
-    except Undecidable:  # it may be for want of these very definitions
-        pass
-    return world.pending
+def _agree_far_out(link: Link) -> bool:
+    """Sides in one unknown that share their highest term are meant to be the same."""
+    cells = dict.fromkeys(link.fresh.at(link.left).world.drawn, _FAR_OUT)
+    world = World(link.scope, link.fresh.stance, PLAIN_SEED, cells)
+    left, right = (scalar(world.evaluate(side)) for side in link.sides)
+    return abs(left - right) * 10**4 < abs(left)
 
 
-def assumptions(left: Expr, right: Expr, trial: Trial) -> Iterator[Trial]:
-    """The trial as it is, and then with what the page's words allow."""
-    yield trial
-    if trial.scope.assumes_independence and any(contains(e, *MOMENTS) for e in (left, right)):
-        trial = trial.but(independent=True)
-        yield trial
-    if trial.scope.assumes_balance:
-        yield trial.but(balanced=True)
-
-
-def are_identical(left: Expr, right: Expr, scope: Scope) -> bool:
-    """Raises Undecidable if either side has no value."""
-    return all(equal(a.value, b.value) for a, b in Trial(scope, GENERAL).pairs(left, right))
+def _if_independent(link: Link, trial: Trial) -> Finding | None:
+    """The members of a sample are independent unless the page says otherwise."""
+    if not link.uses(*MOMENTS) or contains(link.right, "Cov"):
+        return None
+    if not trial.but(independent=True, apart=True).holds(*link.sides):
+        return None
+    is_sample = len({name.base for name in trial.symbols(link.left)} - _WEIGHTS) <= 1
+    is_unsaid = link.scope.assumes_independence is None
+    if is_sample and is_unsaid and trial.but(independent=True).holds(*link.sides):
+        return (
+            HOLDS if link.uses("sum") else unchecked("it needs independence, which is not stated")
+        )
+    return refuted(*link.sides, trial)

@@ -1,28 +1,20 @@
 """Judge a page's statements in order."""
 
-import operator
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from derive.checking.evaluating.scope import Equation, Scope, X
+from derive.checking.evaluating.sums import completed
+from derive.checking.evaluating.values import Exhausted
 from derive.checking.judging.chains import Chain
 from derive.checking.judging.cues import Cues
-from derive.checking.judging.findings import (
-    ASSUMED,
-    CARRIED,
-    HOLDS,
-    Finding,
-    Verdict,
-    number_text,
-    unchecked,
-)
-from derive.checking.judging.identities import Trial
-from derive.checking.judging.moments import covariance_symbol, mean_symbol
-from derive.checking.judging.scope import Equation, Formula, Scope
-from derive.checking.judging.sums import completed
-from derive.checking.judging.values import Undecidable, entries, scalar
-from derive.checking.judging.world import Mode, Stance
+from derive.checking.judging.findings import Finding, Verdict, unchecked
+from derive.checking.judging.memory import remember
+from derive.checking.judging.relations import is_equality, other_relation
 from derive.checking.reading.statements import Side, Statement
 from derive.checking.reading.syntax import (
+    BLANK,
     Expr,
     Name,
     contains,
@@ -32,7 +24,8 @@ from derive.checking.reading.syntax import (
     walk,
 )
 
-_ORDERS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "≠": operator.ne}
+_MOST_REASONS = 2
+_WORDS_HEEDED = 300
 
 
 class Judged(NamedTuple):
@@ -43,23 +36,21 @@ class Judged(NamedTuple):
     finding: Finding | None
 
 
-def judge(statements: Sequence[Statement], scope: Scope) -> Iterator[list[Judged]]:
+def judge(statements: Sequence[Statement], scope: Scope) -> Iterator[Judged]:
     topic = 0
-    for position, statement in enumerate(statements):
+    for position, statement in enumerate(statements, 1):
         cues = Cues(statement)
         scope.age += 1
         if statement.topic != topic or cues.starts_example:
             topic = statement.topic
             scope.start_topic()
         _heed(statement, cues, scope)
-        yield list(
-            _judged(
-                statement, cues, scope, _reasons(statements[position + 1 : position + 3], scope)
-            )
-        )
+        reasons = list(_reasons(statements[position : position + _MOST_REASONS], scope))
+        yield from _StatementJudge(statement, cues, scope, reasons).judged()
 
 
 def _heed(statement: Statement, cues: Cues, scope: Scope) -> None:
+    """Take in what the words and the notation say about the statement's symbols."""
     readings = [side.readings[0] for side in statement.sides if side.readings]
     if cues.independence is not None:
         scope.assumes_independence = cues.independence
@@ -67,145 +58,103 @@ def _heed(statement: Statement, cues: Cues, scope: Scope) -> None:
     for part in (part for reading in readings for part in walk(reading)):
         if is_op(part, "transpose") and not contains(part, "list"):
             scope.transposed.update(each for each in operands(part) if isinstance(each, Name))
-            scope.uses_matrices |= any(not scope.is_defined(name) for name in names_in(part))
+            scope.uses_matrices |= not all(map(scope.is_defined, names_in(part)))
         scope.has_blocks |= is_op(part, "list") and Name("I") in operands(part)
+    has_sums = any(contains(each, "sum") for each in readings)
+    has_bars = any(name.accent == "bar" for each in readings for name in names_in(each))
+    scope.runs_indices = has_sums or has_bars or any(contains(e, "derivative") for e in readings)
+    if len(readings) > 1 and all(X in names_in(each) for each in readings[:2]):
+        scope.values.pop(X, None)  # with x on both sides, it is a variable again
     if scope.problem:
-        scope.problem.attend(
-            statement.before[-300:], any(contains(each, "sum") for each in readings)
-        )
+        scope.problem.attend(statement.before[-_WORDS_HEEDED:], has_sums)
 
 
-def _reasons(coming: Sequence[Statement], scope: Scope) -> list[Equation]:
+def _reasons(coming: Sequence[Statement], scope: Scope) -> Iterator[Equation]:
     """The equations given just after a statement, as the reason for it."""
-    reasons = []
     for statement in coming:
-        first, last = statement.sides[0], statement.sides[-1]
-        if not Cues(statement).gives_reason or not (first.readings and last.readings):
-            break
-        reasons.append(Equation(*(completed(side.readings[0], scope) for side in (first, last))))
-    return reasons
+        first, last = statement.sides[0].readings, statement.sides[-1].readings
+        if not (first and last and Cues(statement).gives_reason):
+            return
+        yield Equation(completed(first[0], scope), completed(last[0], scope))
 
 
-def _prepared(statement: Statement, scope: Scope) -> list[list[Expr]]:
-    sides = [[completed(each, scope) for each in side.readings] for side in statement.sides]
-    if problem := scope.problem:
-        sides = [[problem.canonical(each) for each in readings] for readings in sides]
-        names = names_in(sides[0][0])[:1] if sides[0] else []
-        if any(name.accent == "hat" and name.base in "yY" for name in names):
-            sides[1:] = [[problem.as_line(each) for each in readings] for readings in sides[1:]]
-    scope.note_roles(readings[0] for readings in sides if readings)
-    return sides
+class _StatementJudge:
+    def __init__(
+        self, statement: Statement, cues: Cues, scope: Scope, reasons: list[Equation]
+    ) -> None:
+        self.statement, self.cues, self.scope, self.reasons = statement, cues, scope, reasons
+        self.readings = self._prepared()
+        self.chains: list[Chain] = []  # one for each reading of the head, until a link picks one
 
+    def _prepared(self) -> list[list[Expr]]:
+        scope, problem = self.scope, self.scope.problem
+        sides = [
+            [completed(each, scope) for each in side.readings] for side in self.statement.sides
+        ]
+        if problem:
+            sides = [[problem.canonical(each) for each in readings] for readings in sides]
+            heads = [name for head in sides[0][:1] for name in names_in(head)[:1]]
+            if any(name.accent == "hat" and name.base in "yY" for name in heads):
+                sides[1:] = [list(map(problem.as_line, readings)) for readings in sides[1:]]
+        scope.note_roles(readings[0] for readings in sides if readings)
+        return sides
 
-def _judged(
-    statement: Statement, cues: Cues, scope: Scope, reasons: list[Equation]
-) -> Iterator[Judged]:
-    sides = _prepared(statement, scope)
-    chain: Chain | None = None
-    is_partial = False
-    for side, readings in zip(statement.sides, sides, strict=True):
-        scope.start_side()
-        if side.error:
-            yield Judged(side, None, unchecked(side.error, side.error.offset))
-            continue
-        finding, reading = None, readings[0]
-        if (
-            chain
-            and side.relation in ("=", "≈")
-            and len(chain.sides) == 1
-            and len(sides[0]) > 1
-            and chain.sides[0] is sides[0][0]
-        ):
-            chain = _best_start(sides[0], readings, side.relation == "≈", chain)
-        if chain and _is_equality(side.relation, reading, chain):
-            reading, finding = chain.extend(
-                readings, side.relation != "=", (sides[-1] or readings)[0]
+    def judged(self) -> Iterator[Judged]:
+        was_partial = False
+        for side, readings in zip(self.statement.sides, self.readings, strict=True):
+            if side.error:
+                yield Judged(side, None, unchecked(side.error, side.error.offset))
+                continue
+            self.scope.start_side()
+            try:
+                position, finding = self._next(side, readings, was_partial or side.partial)
+            except Exhausted as error:
+                position, finding, self.chains = 0, unchecked(error), []
+            was_partial = side.partial
+            yield Judged(side, side.readings[position], finding)
+        self._close()
+
+    def _next(
+        self, side: Side, readings: list[Expr], is_partial: bool
+    ) -> tuple[int, Finding | None]:
+        """The position of the reading that suits the side best, and the finding on it."""
+        if self.chains and is_equality(self.chains[0].sides[-1], side.relation, readings[0]):
+            return self._extend(readings, side.relation != "=", is_partial)
+        finding = unchecked("the side before it was not checked") if side.relation else None
+        if self.chains:
+            finding = self._heeded(
+                other_relation(self.chains[0], side.relation, readings[0]), is_partial
             )
-        else:
-            if chain:
-                finding = _other_relation(chain, side.relation, reading)
-                chain.close()
-            elif side.relation:
-                finding = unchecked("the side before it could not be read")
-            chain = Chain(reading, scope, cues, reasons)
-        if (
-            finding
-            and finding.verdict is Verdict.WRONG
-            and (is_partial or side.partial or cues.denies)
-        ):
-            finding, chain.astray = (
-                unchecked("the words beside it may change what it claims"),
-                False,
-            )
-        is_partial = side.partial
-        yield Judged(side, side.readings[readings.index(reading)], finding)
-    if chain and not cues.denies:
-        chain.close()
+        self._close()
+        ending = (self.readings[-1] or [BLANK])[0]
+        self.chains = [
+            Chain(head, ending, self.scope, self.cues, self.reasons) for head in readings
+        ]
+        return 0, finding
 
-
-def _best_start(heads: list[Expr], readings: list[Expr], about: bool, chain: Chain) -> Chain:
-    """Of two readings of the first side, the one under which the first link holds."""
-    for head in heads:
-        trial = Chain(head, chain.scope, chain.cues, chain.reasons)
-        if trial.extend(readings, about, readings[0])[1].verdict is not Verdict.WRONG:
-            return Chain(head, chain.scope, chain.cues, chain.reasons)
-    return chain
-
-
-def _is_equality(relation: str, right: Expr, chain: Chain) -> bool:
-    if relation == "~":  # plain text's ≈, unless a distribution follows
-        return not names_in(right) and not is_op(right, "list")
-    return relation in ("=", "≈") or (relation == "∈" and is_op(chain.sides[-1], "CI", "PI"))
-
-
-def _other_relation(chain: Chain, relation: str, right: Expr) -> Finding:
-    left, scope = chain.sides[-1], chain.scope
-    if relation == "~":
-        _note_distribution(left, right, scope)
-        return ASSUMED
-    if (
-        relation == "∈"
-        and not is_op(right, "pm")
-        and (len(operands(right)) != 2 or not is_op(right, "list"))
-    ):
-        return ASSUMED
-    trial = Trial(scope, Stance(stale=False))
-    try:
-        outcomes = trial.at(left), trial.at(right)
-        if not all(each.is_closed for each in outcomes):
-            is_bound = relation == "≠" or any(
-                not names_in(side) or isinstance(side, Name) for side in (left, right)
-            )
-            return (
-                ASSUMED if is_bound else unchecked("an inequality between formulas is not decided")
-            )
-        for mode in Mode:
-            if _is_ordered(
-                relation, *(trial.but(mode=mode).at(side).value for side in (left, right))
-            ):
-                return CARRIED if mode is Mode.OWN or chain.astray else HOLDS
-    except Undecidable as error:
-        return unchecked(error)
-    if names_in(left) or names_in(right):
-        return (
-            ASSUMED if chain.cues.supposes or left == Name("p") else unchecked("it is false here, but may be a condition")
+    def _extend(self, readings: list[Expr], about: bool, is_partial: bool) -> tuple[int, Finding]:
+        tried = []
+        for chain in self.chains:
+            for position, reading in enumerate(readings):
+                tried.append((chain, position, chain.judge(reading, about)))
+                if tried[-1][2].verdict is Verdict.OK and not tried[-1][2].assumed:
+                    break
+        chain, position, finding = min(
+            tried, key=lambda each: (_FAVOUR[each[2].verdict], each[2].assumed)
         )
-    values = " and ".join(number_text(each.value) for each in outcomes)
-    return Finding(Verdict.WRONG, "The comparison is false.", f"The sides are {values}.")
+        self.chains = [chain]
+        return position, chain.extend(readings[position], self._heeded(finding, is_partial), about)
+
+    def _heeded(self, finding: Finding, is_partial: bool) -> Finding:
+        if finding.verdict is Verdict.WRONG and (is_partial or self.cues.denies):
+            return unchecked("the words beside it may change what it claims")
+        return finding
+
+    def _close(self) -> None:
+        if self.chains and not self.cues.denies:
+            self.scope.start_side()
+            with suppress(Exhausted):
+                remember(self.chains[0])
 
 
-def _is_ordered(relation: str, left: object, right: object) -> bool:
-    if relation == "∈" and len(entries(right)) == 2:
-        low, high = map(scalar, entries(right))
-        return low <= scalar(left) <= high
-    if relation not in _ORDERS:
-        raise Undecidable(f"the relation {relation} is not decided")
-    return bool(_ORDERS[relation](scalar(left), scalar(right)))
-
-
-def _note_distribution(variable: Expr, law: Expr, scope: Scope) -> None:
-    """ε ~ N(0, σ²) gives a mean and a variance."""
-    if isinstance(variable, Name) and is_op(law, "call") and operands(law)[0] == Name("N"):
-        symbols = mean_symbol(variable), covariance_symbol(variable, variable)
-        for symbol, body in zip(symbols, operands(law)[1:], strict=False):
-            scope.define(Formula(symbol, (), body, body))
+_FAVOUR = {Verdict.OK: 0, Verdict.CARRIED: 1, Verdict.UNCHECKED: 2, Verdict.WRONG: 3}

@@ -1,29 +1,34 @@
 """Which named mistake gives the value that the writer got."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage, quantities_in
-from derive.checking.judging.world import Mode
+from derive.checking.evaluating.rounding import Comparison
+from derive.checking.evaluating.world import Mode, Stance
 from derive.checking.problems.glossary import Glossary, Slip
 from derive.checking.problems.meanings import Meaning
 from derive.checking.reading.syntax import Expr, Number, is_op, operands, terms, walk
 from derive.models import mistakes
 
 _MOST_STEPS = 400
+# A mistake is still recognised when it was worked with numbers rounded out of sight.
+_LATITUDES = (1, 3)
 
 
-def diagnose(
-    glossary: Glossary, meanings: list[Meaning], side: Expr, gives: Callable[[int, Slip], bool]
-) -> list[Mistake]:
-    """The mistakes that fit, the one that the working shows first.
-
-    `gives` says whether a meaning, by its position, comes to the writer's value under a slip.
-    """
+def diagnose(glossary: Glossary, meanings: list[Meaning], comparison: Comparison) -> list[Mistake]:
+    """The mistakes that give the comparison's right side, the one that its working shows first."""
     found: dict[str, tuple[float, Mistake]] = {}
-    for variant, meaning in enumerate(meanings):
-        for slip in _slips(glossary, meaning):
-            if slip.mistake.id not in found and _matters(slip, meaning) and gives(variant, slip):
-                found[slip.mistake.id] = _shown(slip, side), slip.mistake
+    stances = [
+        Stance(variant=variant, slip=slip)
+        for variant, meaning in enumerate(meanings)
+        for slip in _slips(glossary, meaning)
+        if _matters(slip, meaning)
+    ]
+    for latitude in _LATITUDES:
+        for stance in () if found else stances:
+            slip = stance.slip
+            if slip and slip.mistake.id not in found and comparison.fits(stance, latitude):
+                found[slip.mistake.id] = _shown(slip, comparison.right), slip.mistake
     return [mistake for _, mistake in sorted(found.values(), key=lambda each: -each[0])]
 
 

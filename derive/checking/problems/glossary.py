@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage
-from derive.checking.judging.scope import X
-from derive.checking.judging.values import Matrix, Random, Undecidable, Value, close, scalar
-from derive.checking.judging.world import Mode, World
+from derive.checking.evaluating.scope import X
+from derive.checking.evaluating.values import Matrix, Random, Undecidable, Value, close, scalar
+from derive.checking.evaluating.world import Mode, World
 from derive.checking.problems.meanings import Meaning, Meanings, indicator
 from derive.checking.problems.observations import Columns, observations
 from derive.checking.problems.uncertainty import Uncertainty
@@ -189,7 +189,9 @@ class Glossary:
         if world.in_moment and meaning.row is not None:
             weights = meaning.row.weights
             return Random({(Name("β", sub=(str(at), "fit")),): w for at, w in weights.items()})
-        if world.in_moment and meaning.quantities[0].symbol.startswith((r"\bar y", r"\hat b", "S_{xy")):
+        if world.in_moment and meaning.quantities[0].symbol.startswith(
+            (r"\bar y", r"\hat b", "S_{xy")
+        ):
             return None
         world.is_personal = True
         slip, pins = world.stance.slip, self.pins.get(world.stance.mode)
@@ -245,10 +247,10 @@ class Glossary:
         if isinstance(quantity.formula, Quantity):  # one thing under two names
             self.pin(quantity.formula, value, astray)
 
-    def values_behind(self, meanings: list[Meaning]) -> set[Fraction]:
+    def values_behind(self, meanings: list[Meaning]) -> frozenset[Fraction]:
         """The sizes of all the numbers on the way to these quantities."""
         quantities = [each for meaning in meanings for each in meaning.quantities]
-        return {abs(each.value) for each in lineage(quantities)}
+        return frozenset(abs(each.value) for each in lineage(quantities))
 
 
 def _setting(name: Name, world: World) -> Fraction:

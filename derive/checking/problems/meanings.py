@@ -8,7 +8,7 @@ from itertools import permutations
 
 from derive.algebra.expression import sqrt, total
 from derive.calculation.quantities import Quantity, given, step
-from derive.checking.judging.scope import X
+from derive.checking.evaluating.scope import X
 from derive.checking.reading.syntax import DOT, Name
 from derive.models.analysis import Analysis
 from derive.models.estimates import Combination
@@ -160,7 +160,11 @@ class Meanings:
     def _coefficients(self, letter: str, label: str) -> list[Meaning]:
         groups = self._among(label) if letter != "β" else ()
         if "-" in label and letter != "β":
-            return [self._gap(letter, *pair) for pair in self._pairs(label) if letter == "a" or self.problem.model == "interaction"]
+            return [
+                self._gap(letter, *pair)
+                for pair in self._pairs(label)
+                if letter == "a" or self.problem.model == "interaction"
+            ]
         if letter == "a":
             return [self.intercept(group) for group in groups]
         if not groups and label.isdecimal():
@@ -172,8 +176,12 @@ class Meanings:
 
     def _gap(self, letter: str, group: int, minus: int) -> Meaning:
         if letter == "a":
-            return Meaning((self.fit.intercept_gap(group, minus),), self.difference(group, minus, None).row)
-        return Meaning((self.fit.slope_gap(group, minus),), self.lines.slopes[group] - self.lines.slopes[minus])
+            return Meaning(
+                (self.fit.intercept_gap(group, minus),), self.difference(group, minus, None).row
+            )
+        return Meaning(
+            (self.fit.slope_gap(group, minus),), self.lines.slopes[group] - self.lines.slopes[minus]
+        )
 
     def _group_mean(self, group: int) -> Meaning:
         """Each line passes through its group's point of means."""

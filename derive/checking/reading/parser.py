@@ -199,7 +199,7 @@ def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:
             open_marks.append(kind)
         elif kind in CLOSERS and open_marks:
             open_marks.pop()
-        elif kind == "NUMBER" == previous and open_marks:  # a row typed as [1 2 3]
+        elif open_marks and _starts_entry(tokens, position):
             yield _Leaf("_COMMA", ",", token.offset)
         if len(open_marks) > DEEPEST:
             raise Unreadable(f"brackets are nested more than {DEEPEST} deep", token.offset)
@@ -207,6 +207,26 @@ def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:
         leaf = _Leaf(kind if kind in _KEPT else f"_{kind}", "", token.offset)
         leaf.value = token.value
         yield leaf
+
+
+def _starts_entry(tokens: list[Token], position: int) -> bool:
+    """Whether only a space parts the token from the entry before, as in [1 -2; 3 4]."""
+    before, token, after = (tokens[(position + step) % len(tokens)] for step in (-1, 0, 1))
+    if before.kind not in ("NUMBER", "NAME") or not token.gap:
+        return False
+    if token.kind == before.kind == "NUMBER":
+        return after.kind != "SLASH" or not token.upright or _has_spaced_rows(tokens)
+    is_signed = token.kind == "MINUS" and not after.gap
+    return (
+        token.upright
+        and (is_signed or token.kind in ("NUMBER", "NAME"))
+        and _has_spaced_rows(tokens)
+    )
+
+
+def _has_spaced_rows(tokens: list[Token]) -> bool:
+    marks = {token.value for token in tokens if token.kind in ("OPEN", "COMMA", "SEMICOLON")}
+    return marks >= {"[", ";"} and "," not in marks
 
 
 def _within(tokens: list[Token], position: int) -> Iterator[Token]:

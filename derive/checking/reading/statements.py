@@ -255,7 +255,11 @@ def _trimmed(run: _Run) -> Iterator[_Run]:
                 yield _Run(tokens[position + 1 :], False)
                 return
     is_cut_by_prose = run.tail is not None and run.tail.kind not in _ROW_ENDS
-    if openers and is_cut_by_prose and (tokens[openers[0]].gap or openers[0] in (0, len(tokens) - 1)):
+    if (
+        openers
+        and is_cut_by_prose
+        and (tokens[openers[0]].gap or openers[0] in (0, len(tokens) - 1))
+    ):
         yield from _split(run, openers[0], len(tokens))
         return
     while tokens and tokens[-1].kind in ("MINUS", "DOTS", "BANG", "PRIME") and _is_punctuation(run):
@@ -301,6 +305,8 @@ def _sides(run: _Run) -> list[Side]:
             parts[-1][1].append(token)
     if len(parts) == 1 and not run.starts_row:
         return []
+    if len(parts) > 2 and len(parts[1][1]) == 1 and re.search(r"\b(at|when)$", _lead_words(run)):
+        parts = [(None, []), *parts[2:]]  # "the gap at x = 4 = 6.3 - 2.8"
     sides = [_side(relation, tokens) for relation, tokens in parts if _has_maths(tokens)]
     if len(parts) > 1 and parts[0][1]:
         if _is_label(run, parts[0][1]):

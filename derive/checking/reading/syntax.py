@@ -107,6 +107,14 @@ def unsigned(expr: Expr) -> tuple[int, Expr]:
     return sign, expr
 
 
+def is_zero(expr: Expr) -> bool:
+    return isinstance(expr, Number) and not expr.value
+
+
+def difference(left: Expr, right: Expr) -> Node:
+    return Node("add", (*terms(left), *(node("neg", term) for term in terms(right))))
+
+
 def terms(expr: Expr) -> tuple[Expr, ...]:
     return operands(expr) if is_op(expr, "add") else (expr,)
 

@@ -348,7 +348,8 @@ class Words:
         return True
 
     def _is_called(self, name: Name) -> bool:
-        is_fitted = name.base in "yYμ" and name.accent == "hat" and not set(name.sub) & set("ij")
+        is_simple = self.ahead(2).kind == "CLOSE" or not set(name.sub) & set("ij")
+        is_fitted = name.base in "yYμ" and name.accent == "hat" and is_simple
         if name in self.functions or is_fitted or name.base == "Δ":
             return self.ahead().value == "("
         end = closing(self.tokens, self.position)

@@ -6,13 +6,13 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
-from derive.checking.judging import conventions
-from derive.checking.judging.functions import FUNCTIONS, critical_values
-from derive.checking.judging.moments import Moments, variables_of
-from derive.checking.judging.points import drawn_size, drawn_value, free_index
-from derive.checking.judging.scope import Formula, Known, Scope
-from derive.checking.judging.sums import mean_behind, total_size
-from derive.checking.judging.values import (
+from derive.checking.evaluating import conventions
+from derive.checking.evaluating.functions import FUNCTIONS, critical_values
+from derive.checking.evaluating.moments import Moments, variables_of
+from derive.checking.evaluating.points import drawn_size, drawn_value, free_index
+from derive.checking.evaluating.scope import Formula, Known, Scope
+from derive.checking.evaluating.sums import mean_behind, total_size
+from derive.checking.evaluating.values import (
     ONE,
     ZERO,
     Matrix,
@@ -101,6 +101,7 @@ class World:
         self.named: tuple[Value, list[Meaning]] | None = None
         self.is_summing = False
         self.reads_data = False
+        self.is_tabled = False
         self.variants = 1
         self.is_personal = False
         self.in_moment = False
@@ -176,14 +177,16 @@ class World:
             return str(bound[part])
         if part in ("n", "N", "K", "k") and self.scope.is_size(Name(part)):
             return str(self._name(Name(part), _NOTHING))
-        return free_index(part, self.seed) if part in INDEX_LETTERS else part
+        is_drawn = part == "i" or (part in INDEX_LETTERS and self.scope.runs_indices)
+        return free_index(part, self.seed) if is_drawn else part
 
     def _name(self, written: Name, bound: Bound) -> Value:
         if bound:
             if written in bound:
                 return bound[written]
             if written.base in bound and written == Name(written.base):
-                return Fraction(bound[written.base])
+                index = str(bound[written.base])
+                return Fraction(index) if index.isdecimal() else self._name(Name(index), _NOTHING)
         name = self.concrete(written, bound)
         key = name, self.in_moment
         if key not in self._memo:
@@ -205,6 +208,7 @@ class World:
         if value is not None and (not is_random or _is_random(value)):
             return value
         if name.base in "tzF" and name.sub and (meanings := critical_values(name.base, name.sub)):
+            self.is_tabled = True
             return self.choose(meanings)
         if name.base == "I" and (stance.matrices or scope.has_blocks):
             return ONE

@@ -10,19 +10,18 @@ from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from math import prod
 
-from derive.checking.judging.identities import Trial
-from derive.checking.judging.points import POSITIVE_SEEDS, drawn_value
-from derive.checking.judging.values import (
+from derive.checking.evaluating.points import POSITIVE_SEEDS, drawn_value
+from derive.checking.evaluating.trials import Trial
+from derive.checking.evaluating.values import (
     ONE,
     ZERO,
-    Exhausted,
     OutOfDomain,
     Undecidable,
     close,
     entries,
     scalar,
 )
-from derive.checking.judging.world import Mode, Stance, World
+from derive.checking.evaluating.world import Mode, Stance, World
 from derive.checking.reading.syntax import Expr, Name
 
 _MOST_SYMBOLS = 8
@@ -62,8 +61,6 @@ class Profiler:
         world = World(self.trial.scope, stance, 0, self.trial.solution(0))
         try:
             world.evaluate(side)
-        except Exhausted:
-            raise
         except Undecidable:  # another meaning, or the writer's own values, may yet serve
             pass
         return world
@@ -131,7 +128,5 @@ class Profiler:
                 )
                 for seed in (1, 2)
             )
-        except Exhausted:
-            raise
         except Undecidable:
             return False

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from derive.checking.judging.scope import Scope, Shape
+from derive.checking.evaluating.scope import Scope, Shape
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (
     BLANK,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from derive.checking.judging.values import Exhausted, Value
+from derive.checking.evaluating.values import Exhausted, Value
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (
     DOT,
@@ -16,11 +16,11 @@ from derive.checking.reading.syntax import (
     Name,
     Node,
     Number,
-    walk,
     is_op,
     names_in,
     operands,
     unsigned,
+    walk,
 )
 
 if TYPE_CHECKING:
@@ -70,10 +70,10 @@ class Equation(NamedTuple):
 
 
 def family(name: Name) -> Name:
-    """The name without the subscripts that may run, so that x_i and x_j are one."""
+    """The name with one letter for every index, so that x_i and x_j are one."""
     if not name.sub:
         return name
-    return name._replace(sub=tuple(each for each in name.sub if each not in INDEX_LETTERS))
+    return name._replace(sub=tuple("i" if each in INDEX_LETTERS else each for each in name.sub))
 
 
 @dataclass
@@ -101,6 +101,9 @@ class Scope:
     last_equation: int = 0
     assumes_balance: bool = False
     uses_matrices: bool = False
+    runs_indices: bool = True
+    results: deque[Equation] = field(default_factory=lambda: deque(maxlen=_EQUATIONS_KEPT))
+    derivatives: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
     has_blocks: bool = False
     has_totals: bool = False
     effort: int = MOST_EFFORT
@@ -132,6 +135,7 @@ class Scope:
             return
         self.topic_start = self.values_start = self.age
         self.equations.clear()
+        self.results.clear()
         self.sources.clear()
         self.exact.clear()
         self.random.clear()
@@ -155,6 +159,16 @@ class Scope:
             listed.remove(older)
         listed.appendleft(formula)
         self.values.pop(head, None)
+        for name in names_in(formula.own):  # a = b + c, then b = a - c: the first steps aside
+            older = self.formula_for(name)
+            if older and older[0].head == name != head and head in names_in(older[0].own):
+                self.forget(name)
+                self.equations.append(Equation(name, older[0].own))
+
+    def note_equation(self, equation: Equation) -> None:
+        if names_in(equation.left) or names_in(equation.right):
+            self.equations.append(equation)
+            self.last_equation = self.age
 
     def forget(self, name: Name) -> None:
         if (found := self.formula_for(name)) and found[0].head == name:
@@ -165,7 +179,12 @@ class Scope:
 
     def formula_for(self, name: Name) -> tuple[Formula, dict[str, str]] | None:
         """The newest definition that covers the name, with what its index letters stand for."""
-        for formula in self.formulas.get((name.base, name.accent, name.mark), ()):
+        listed = self.formulas.get((name.base, name.accent, name.mark), ())
+        if own := next((formula for formula in listed if formula.head == name), None):
+            return own, {part: part for part in name.sub if part in INDEX_LETTERS}
+        if name.base in ("β", "γ") and name.sub in [("0",), ("1",)] and not self.runs_indices:
+            return None  # β_k stands for neither the intercept nor the slope
+        for formula in listed:
             if len(formula.head.sub) == len(name.sub):
                 pairs = list(zip(formula.head.sub, name.sub, strict=True))
                 bound = {own: part for own, part in pairs if own in INDEX_LETTERS}

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 
-from derive.checking.judging.identities import Solution, Trial
-from derive.checking.judging.scope import Equation, Scope
-from derive.checking.judging.values import Undecidable, close, paired
-from derive.checking.judging.world import Bound, Stance, World
+from derive.checking.evaluating.scope import Equation, Scope
+from derive.checking.evaluating.trials import Solution, Trial
+from derive.checking.evaluating.values import Undecidable, close, paired
+from derive.checking.evaluating.world import Bound, Stance, World
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (
     INDEX_LETTERS,
@@ -30,11 +30,14 @@ _LIKELY_UNKNOWNS = "βbaαμx"
 
 
 def under_equations(
-    left: Expr, right: Expr, trial: Trial
+    left: Expr, right: Expr, trial: Trial, sound: bool = False
 ) -> Iterator[tuple[Trial, list[Equation]]]:
-    """The trial under each recent equation that shares a symbol with the step; then under all."""
+    """The trial under each recent equation that shares a symbol with the step; then under all.
+
+    With `sound`, equations that rest on an error are left out.
+    """
     scope, wanted = trial.scope, names_in(left) + names_in(right)
-    recent = list(reversed(scope.equations))
+    recent = [each for each in reversed(scope.equations) if not (sound and each.astray)]
     bases = {name.base for name in wanted}
     related = [each for each in recent if bases & _bases(each) or trial.stance.expanded is None]
     together: list[Equation] = []
@@ -94,7 +97,6 @@ def _solution(
             cells = _linear_solution(start, {name: drawn[name] for name in order}, residuals)
             return cells if cells is not None and not any(residuals(cells)) else None
         except Undecidable:
-            scope.spend(0)
             return None
 
     return solve

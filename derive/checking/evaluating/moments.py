@@ -8,7 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from derive.algebra.numbers import root
-from derive.checking.judging.values import (
+from derive.checking.evaluating.values import (
     ONE,
     ZERO,
     Matrix,

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from derive.checking.evaluating.scope import Scope
 from derive.checking.reading.syntax import (
     Expr,
     Node,
     Number,
+    constant,
     factors,
     is_op,
     names_in,
     operands,
+    rewritten,
     terms,
     unsigned,
 )
@@ -58,6 +61,20 @@ def is_result(expr: Expr) -> bool:
     if is_op(core, "list", "matrix", "pm"):
         return all(map(is_result, operands(core)))
     return isinstance(core, Number) or (isinstance(core, Node) and _as_fraction(core) is not None)
+
+
+def repaired(side: Expr, scope: Scope) -> Expr:
+    """The side with the right values in place of numbers copied from the writer's errors.
+
+    A single digit, or a number that was also right somewhere, is too likely a coincidence.
+    """
+    fixes: dict[Expr, Expr] = {}
+    for numeral, value in numerals(side) if scope.has_errors else ():
+        right = [each.value for each in scope.sources.get(value, ()) if each.corrects]
+        is_telling = not isinstance(numeral, Number) or numeral.places or significant(numeral) > 1
+        if right and is_telling and value not in scope.exact:
+            fixes[numeral] = constant(right[0])
+    return rewritten(side, fixes.get) if fixes else side
 
 
 def half_unit(number: Number) -> Fraction:

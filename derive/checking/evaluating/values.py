@@ -30,8 +30,8 @@ class OutOfDomain(Undecidable):
     """A division by zero or a root of a negative number, which other values may avoid."""
 
 
-class Exhausted(Undecidable):
-    """A formula that would take too long."""
+class Exhausted(Exception):
+    """A side that would take too long. No other way of checking it is tried."""
 
 
 class Random:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from derive.checking.judging.identities import Trial
-from derive.checking.judging.values import Exhausted, Undecidable, close, paired
+from derive.checking.evaluating.trials import Trial
+from derive.checking.evaluating.values import Undecidable, close, paired
 from derive.checking.reading.syntax import (
     Expr,
     Node,
@@ -41,6 +41,12 @@ def find_typo(left: Expr, right: Expr, trial: Trial, whole_sides: bool = True) -
     return None
 
 
+def is_multiple(left: Expr, right: Expr, trial: Trial) -> bool:
+    """Whether one side is a constant multiple of the other."""
+    factors = filter(None, [Fraction(1), *_factors(right, left, right, trial)])
+    return any(trial.holds(_scaled(right, right, factor), left) for factor in factors)
+
+
 def _places(expr: Expr) -> Iterator[Expr]:
     if not isinstance(expr, Node):
         return
@@ -70,8 +76,6 @@ def _factors(side: Expr, other: Expr, term: Expr, trial: Trial) -> list[Fraction
     try:
         target = trial.at(other, 3).value
         gaps = [paired(trial.at(_scaled(side, term, Fraction(f)), 3).value, target) for f in (1, 2)]
-    except Exhausted:
-        raise
     except Undecidable:
         return []
     factors = [Fraction(-1)]

@@ -13,12 +13,12 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from derive.algebra.numbers import decimals
-from derive.checking.judging.identities import Trial
-from derive.checking.judging.numerals import half_unit, numerals, rounds_to, significant, stated
-from derive.checking.judging.profiles import Profiler
-from derive.checking.judging.scope import Source
-from derive.checking.judging.values import Exhausted, Undecidable, close
-from derive.checking.judging.world import Mode, Stance
+from derive.checking.evaluating.numerals import half_unit, numerals, rounds_to, significant, stated
+from derive.checking.evaluating.profiles import Profiler
+from derive.checking.evaluating.scope import Source
+from derive.checking.evaluating.trials import Trial
+from derive.checking.evaluating.values import Undecidable, close
+from derive.checking.evaluating.world import Mode, Stance
 from derive.checking.reading.syntax import Expr, Number, is_op, names_in
 
 _MOST_EDITS = 81
@@ -79,8 +79,6 @@ class Comparison:
         """Whether the right side is what the left comes to under this stance."""
         try:
             target = self.profiler.profile(self.left, stance, {})
-        except Exhausted:
-            raise
         except Undecidable:
             return False
         return any(self._fits(target, view, latitude) for view in self._claims)
@@ -129,8 +127,6 @@ class Comparison:
                 edits = {numeral: source.value for numeral, source in choice.items()}
                 try:
                     profile = self.profiler.profile(side, stance, edits)
-                except Exhausted:
-                    raise
                 except Undecidable:
                     continue
                 astray = stance.mode is Mode.OWN or any(each.corrects for each in choice.values())
@@ -201,8 +197,6 @@ class Comparison:
         edits = {**view.edits, number: number.value + half_unit(number)}
         try:
             profile = self.profiler.profile(self.right, view.stance, edits)
-        except Exhausted:
-            raise
         except Undecidable:
             profile = view.profile
         return [abs(a - b) for a, b in zip(profile, view.profile, strict=True)]

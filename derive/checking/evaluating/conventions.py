@@ -5,8 +5,8 @@ These meanings can confirm a step. A page may mean something else, so failing th
 
 from functools import cache
 
-from derive.checking.judging.scope import Formula, Scope
-from derive.checking.judging.sums import completed
+from derive.checking.evaluating.scope import Formula, Scope
+from derive.checking.evaluating.sums import completed
 from derive.checking.reading.statements import read_statements
 from derive.checking.reading.syntax import ONES, Name
 

@@ -8,7 +8,7 @@ from operator import add
 
 from derive.algebra.expression import OPERATORS
 from derive.algebra.numbers import root
-from derive.checking.judging.values import (
+from derive.checking.evaluating.values import (
     ZERO,
     Matrix,
     Undecidable,
