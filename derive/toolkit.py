@@ -5,17 +5,17 @@ from derive.calculation.planting import planted
 from derive.calculation.style import MOST_PLACES
 from derive.exercises import (
     blanks,
-    choices,
+    common_parts,
     designs,
     line_designs,
     misconceptions,
     restating,
     summary_designs,
+    two_groups,
 )
 from derive.exercises.concepts import questions, topics
 from derive.exercises.figures import Figures
 from derive.exercises.independent_fits import independent_fits
-from derive.exercises.interaction_model import interaction_model
 from derive.exercises.own_problems import analysed
 from derive.exercises.software_output import summary_listing
 from derive.models import crossings, judgement, mistakes, notation, problem, recoding
@@ -37,13 +37,12 @@ __all__ = [
     "Figures",
     "analysed",
     "blanks",
-    "choices",
+    "common_parts",
     "crossings",
     "designs",
     "distributions",
     "expression",
     "independent_fits",
-    "interaction_model",
     "judgement",
     "latex",
     "line_designs",
@@ -62,4 +61,5 @@ __all__ = [
     "summary_designs",
     "summary_listing",
     "topics",
+    "two_groups",
 ]

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 EXCERPTS = {
     "group-intercepts": ("means sum_of_squares", "intercept_derivative intercept curvature"),
     "pooled-slope": ("squares", "share total slope_derivative slope"),
-    "weighted-slopes": ("weights", "weighted_mean total_weight"),
     "slope-variance": ("assumptions slope", "group_variance variance"),
     "adjusted-gap": ("estimates", "constant_gap gap"),
     "fitted-mean-variance": ("assumptions known", "centred mean_variance variance"),
@@ -84,13 +83,13 @@ def _blank_for(row: Equation, position: int, chain: "Chain", before: list["Chain
     is_definition = chain.role is Role.DEFINES and step is chain.steps[0]
     if is_definition or chain.role is Role.REQUIRES or step.rule in ("recall", "state"):
         return []
-    versions = FalseVersions(step.right, before)
+    versions = FalseVersions(step.right, before, chain.role is Role.SOLVES)
     return [Blank(position, versions)] if any(map(versions.of_pair, versions.pairs)) else []
 
 
 def bare(latex: str) -> str:
-    """A formula without its brackets, and with one letter for any group."""
-    text = re.sub(r"\\left|\\right|[][() ]", "", latex)
+    """A formula without its brackets and summation signs, and with one letter for any group."""
+    text = re.sub(r"\\left|\\right|\\sum_\{.*?\}\^\{.*?\}|[][() ]", "", latex)
     return re.sub(r"(?<=[_,{])[jk]", "g", text)
 
 

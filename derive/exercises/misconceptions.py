@@ -180,14 +180,14 @@ CROSSING_AS_CERTAIN = Mistake(
 )
 
 # Slips in algebra.
-SIGN_SLIP = Mistake(
-    "sign-slip", "A term has the wrong sign. A minus before a bracket changes every sign inside it."
-)
 LOST_FACTOR = Mistake(
     "lost-factor", "A factor is missing. Follow each one down from the line above."
 )
 LOST_SQUARE = Mistake(
     "lost-square", "A square is missing. Follow each power down from the line above."
+)
+WRONG_SUM = Mistake(
+    "wrong-sum", "Sxx and Sxy are mixed up: one is a sum of squares, the other of products."
 )
 INVERTED_RATIO = Mistake("inverted-ratio", "The ratio is upside down. Check what divides what.")
 

@@ -37,12 +37,6 @@ class Request:
     own_problem: Callable[[Draw], Problem] | None = None
     place: str = ""
 
-    @property
-    def all_options(self) -> dict[str, Any]:
-        return {name: option.default for name, option in self.kind.options.items()} | {
-            **self.options
-        }
-
     def draw(self, seed: str, attempt: int) -> Draw:
         conditions = self.setting, self.difficulty, self.places, self.own_problem
         return Draw(f"{seed}/{attempt}", *conditions)
@@ -54,7 +48,7 @@ def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
     flawed = []
     for attempt in range(MOST_ATTEMPTS):
         try:
-            exercise = _build(request, request.draw(seed, attempt))
+            exercise = build_once(request, request.draw(seed, attempt))
             scheme = scheme_for(exercise, request.places)
         except Redraw as reason:
             reasons[str(reason)] += 1
@@ -76,10 +70,11 @@ def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
     )
 
 
-def _build(request: Request, draw: Draw) -> Exercise:
+def build_once(request: Request, draw: Draw) -> Exercise:
     kind = request.kind
+    options = {name: option.default for name, option in kind.options.items()} | {**request.options}
     try:
-        exercise = kind.build(draw, **request.all_options)
+        exercise = kind.build(draw, **options)
         if kind.folder and isinstance(exercise, Exercise):
             exercise = tidied(exercise)
     except (Redraw, ArithmeticError):

@@ -8,9 +8,12 @@ from operator import le, sub
 
 from derive.algebra.numbers import rounded
 from derive.calculation.compounds import Result, quantities_of
-from derive.calculation.quantities import Evaluation, Mistake, Quantity
+from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage
 from derive.calculation.tolerance import Span, Tolerance
 from derive.exercises.exercise import Exercise, Part
+
+# A key is built to end early, but a mistake's steps get rounded: its answers spread this much more.
+_NEAR = 40
 
 
 @dataclass(slots=True)
@@ -60,12 +63,22 @@ def scheme_for(exercise: Exercise, places: int) -> Scheme:
                 flaws.append(f"the mistake {mistake.id} gives no answer")
         if any(each.value and not rounded(each.value, asked) for each in quantities):
             flaws.append(f"the answer rounds to zero at {asked} decimal places")
-        scheme.flaws += [f"part '{name}': {flaw}" for flaw in (*flaws, *_collisions(marked))]
+        flaws += _collisions(marked, tolerance)
+        scheme.flaws += [f"part '{name}': {flaw}" for flaw in flaws]
         scheme.parts.append(marked)
     return scheme
 
 
-def _collisions(marked: PartScheme) -> list[str]:
+def _is_taken_for(marked: PartScheme, made: Mistake, other: Mistake, tolerance: Tolerance) -> bool:
+    """Whether honest rounding after the `other` mistake can reach the answer that `made` gives."""
+    if all(other in quantity.mistakes for quantity in marked.quantities):
+        return False  # no steps follow it
+    sites = [each for each in lineage(marked.quantities) if other in each.mistakes]
+    spans = map(tolerance.making(other, sites).accepted, marked.quantities)
+    return all(map(Span.holds, spans, (rounded(v, marked.places) for v in marked.wrong[made])))
+
+
+def _collisions(marked: PartScheme, tolerance: Tolerance) -> list[str]:
     if not marked.wrong:
         return []
     key = [float(quantity) for quantity in marked.quantities]
@@ -75,8 +88,19 @@ def _collisions(marked: PartScheme) -> list[str]:
         for v, (low, high) in zip(key, marked.accepted, strict=True)
     ]
 
-    def collide(first: Sequence[float], second: Sequence[float]) -> bool:
-        return all(map(le, map(abs, map(sub, first, second)), margins))
+    def collide(
+        first: Sequence[float], second: Sequence[float], within: list[float] = margins
+    ) -> bool:
+        return all(map(le, map(abs, map(sub, first, second)), within))
+
+    def are_confused(first: Mistake, second: Mistake) -> bool:
+        if not collide(wrong[first], wrong[second], [_NEAR * margin for margin in margins]):
+            return False
+        return (
+            collide(wrong[first], wrong[second])
+            or _is_taken_for(marked, first, second, tolerance)
+            or _is_taken_for(marked, second, first, tolerance)
+        )
 
     flaws = []
     for mistake, values in wrong.items():
@@ -86,5 +110,5 @@ def _collisions(marked: PartScheme) -> list[str]:
     return flaws + [
         f"the mistakes {first.id} and {second.id} give the same answer"
         for first, second in combinations(marked.wrong, 2)
-        if first.id != second.id and collide(wrong[first], wrong[second])
+        if first.id != second.id and are_confused(first, second)
     ]

@@ -8,13 +8,18 @@ from itertools import combinations
 from sympy import Expr, S, Sum
 
 from derive.calculation.quantities import Mistake
-from derive.exercises.misconceptions import INVERTED_RATIO, LOST_FACTOR, LOST_SQUARE, SIGN_SLIP
+from derive.exercises.misconceptions import (
+    INVERTED_RATIO,
+    LOST_FACTOR,
+    LOST_SQUARE,
+    WRONG_SUM,
+)
 from derive.models.derivations.chain import Chain
 from derive.models.derivations.evaluation import Sample
-from derive.models.derivations.notation import Cov, G, Partial, g, i, is_sum, j, k, n
-from derive.models.derivations.order import terms
+from derive.models.derivations.notation import Cov, G, Partial, Sxx, Sxy, g, i, is_sum, j, k, n
+from derive.models.derivations.order import is_negative, terms
 from derive.models.derivations.printing import latex
-from derive.models.mistakes import MISSING_FACTOR_TWO
+from derive.models.mistakes import MISSING_FACTOR_TWO, SIGN_SLIP
 
 _GROUPS = 3
 _SUBSCRIPTS = {g: 2, G: 2, i: 1, j: 1, k: 3}
@@ -42,8 +47,6 @@ def _slips(expr: Expr, path: _Path = ()) -> Iterator[Slip]:
         for place, term in enumerate(expr.args):
             if term != terms(expr)[0]:
                 yield Slip((*path, place), lambda old: -old, SIGN_SLIP)
-    elif not path:
-        yield Slip(path, lambda old: -old, SIGN_SLIP)
     if expr.is_Mul and abs(expr.as_coeff_Mul()[0]) == 2:
         mistake = MISSING_FACTOR_TWO if expr.has(Cov) else LOST_FACTOR
         yield Slip(path, lambda old: old / 2, mistake)
@@ -51,6 +54,8 @@ def _slips(expr: Expr, path: _Path = ()) -> Iterator[Slip]:
         yield Slip(path, lambda old: old.base ** (old.exp / 2), LOST_SQUARE)
     if expr.is_Indexed and expr.base == n:
         yield Slip(path, lambda _: S.One, LOST_FACTOR)
+    if expr.is_Indexed and expr.base in (Sxx, Sxy):
+        yield Slip(path, lambda old: (Sxy if old.base == Sxx else Sxx)[old.indices], WRONG_SUM)
     if not path and any(factor.is_Pow and factor.exp == -1 for factor in expr.args):
         yield Slip(path, lambda old: 1 / old, INVERTED_RATIO)
     for place, part in enumerate(_parts(expr)):
@@ -70,8 +75,8 @@ def _with_slips(expr: Expr, slips: Sequence[Slip], path: _Path = ()) -> Expr:
 class FalseVersions:
     """Those of one expression, under the definitions that come before it."""
 
-    def __init__(self, expr: Expr, definitions: Sequence[Chain]) -> None:
-        self._expr, self._definitions = expr, definitions
+    def __init__(self, expr: Expr, definitions: Sequence[Chain], is_solution: bool) -> None:
+        self._expr, self._definitions, self._is_solution = expr, definitions, is_solution
         self.of_pair = cache(self._of_pair)
 
     @cached_property
@@ -85,6 +90,8 @@ class FalseVersions:
     def pairs(self) -> list[tuple[Slip, Slip]]:
         """Pairs of slips; two at one place would depend on their order."""
         slips = list(_slips(self._expr))
+        if self._is_solution or is_negative(self._expr):  # elsewhere nobody gains a leading minus
+            slips.insert(0, Slip((), lambda old: -old, SIGN_SLIP))
         return [
             (first, second)
             for first, second in combinations(slips, 2)

@@ -189,3 +189,6 @@ SIGNIFICANT_AS_LARGE = Mistake(
     "A test says whether a difference can be told from zero, not whether it is large enough to "
     "matter.",
 )
+SIGN_SLIP = Mistake(
+    "sign-slip", "A term has the wrong sign. A minus before a bracket changes every sign inside it."
+)

@@ -47,6 +47,8 @@ def find_the_error(draw: Draw, lesson: int, mistake: tuple[str, ...]) -> Exercis
         raise InputError("these mistakes belong to different lessons; set an exercise for each")
     lesson, possible = fitting[0], _BY_LESSON[fitting[0]]
     lines, values = _parallel_lines(draw) if lesson == 1 else _difference_interval(draw)
+    if set(wanted) == {m.UNSQUARED_X}:  # it mostly leaves a negative variance, which has no root
+        lines = dict(list(lines.items())[:-2])
     on_offer = {line: [e for e in lines[line] if e in (wanted or possible)] for line in lines}
     site = draw.choice([line for line in lines if on_offer[line]])
     made = draw.choice(on_offer[site])

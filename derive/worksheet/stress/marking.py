@@ -9,6 +9,7 @@ from derive.exercises.answers import letter_of, typed
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Choice, Part
 from derive.exercises.posing import Posed
+from derive.exercises.request import build_once
 from derive.models.problem import Problem
 from derive.models.problem_files import problem_from
 from derive.worksheet.key import StoredExercise
@@ -43,7 +44,7 @@ def recomputed_faults(posed: Posed, key: StoredExercise) -> Iterator[str]:
         return
     request, problem = posed.request, problem_from(key.problem, "the stored problem")
     draw = _Replay(request.draw(posed.seed, posed.attempts - 1), problem)
-    again = request.kind.build(draw, **request.all_options)
+    again = build_once(request, draw)
     answers = {
         stored.id: typed(part.answer, stored.places)
         for stored, part in zip(key.parts, again.parts.values(), strict=True)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from derive.algebra.latex import exactly
+from derive.algebra.latex import Equation, exactly
 from derive.calculation.quantities import lineage
 from derive.checking.checker import check_text
 from derive.checking.judging.findings import Verdict
 from derive.documents.markdown import Markdown
-from derive.documents.tree import Blocks
+from derive.documents.tree import Block, Blocks, Equations
 from derive.exercises.posing import Posed
 from derive.models.analysis import Analysis
 from derive.models.problem import Observations, Problem
@@ -22,6 +22,9 @@ _BLEMISHES = {
     "a floating-point tail": re.compile(r"\d\.\d*(?:0{9}|9{9})\d"),
 }
 _PYTHON = re.compile(r"object at 0x|\b(?:Quantity|Fraction|Decimal)\(|bound method")
+_NAME = re.compile(
+    r"(?<![\\a-zA-Z])[a-zA-Z]|\\(?!frac|sqrt|left|right|pm|ln|exp|sin|cos|tan)[a-zA-Z]"
+)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -65,12 +68,20 @@ def _to_check_against(problem: Problem | None) -> Problem | None:
     return None
 
 
+def _arithmetic(block: Block) -> Block:
+    """Working without the sides that hold names: what a calculator can check."""
+    if not isinstance(block, Equations):
+        return block
+    chains = [[side for side in row.sides if not _NAME.search(side[1])] for row in block.rows]
+    return Equations([Equation(first[1], rest) for first, *rest in filter(None, chains) if rest])
+
+
 def false_lines(posed: Posed) -> Iterator[str]:
     """The solutions alone are read: a question may hold false lines on purpose."""
     blocks = [block for part in posed.parts for block in part.solution or ()]
     problem = _to_check_against(posed.exercise.problem)
     # With no problem the checker may mistake one name for another, so each block stands alone.
-    passages = [blocks] if problem else [[block] for block in blocks]
+    passages = [blocks] if problem else [[_arithmetic(block)] for block in blocks]
     for line in (line for each in passages for line in check_text(markdown(each), problem).lines):
         if line.verdict is Verdict.WRONG:
             yield f"a line of the working is false: {line.read_as}. {line.message()}"
