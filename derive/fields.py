@@ -15,7 +15,7 @@ LARGEST_TOML = 5 * MEGABYTE
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, LARGEST_TOML)
+    text = re.sub("\r\n?", "\n", read_text(path, LARGEST_TOML)).replace("\u00a0", " ")
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except RecursionError:
@@ -32,7 +32,7 @@ def _syntax_error(message: str, text: str, path: Path) -> InputError:
     hints = {
         "[“”‘’]": 'Use straight quotes ("), not curly ones.',
         "[−–]": "Use a plain hyphen (-) for minus.",
-        "[\u00a0\u200b\u202f]": "Retype the spaces: one is a no-break or invisible space.",
+        "[\u200b\u202f]": "Retype the spaces: one is a narrow or invisible space.",
         r"=\s*-?\d+,\d": "Write decimals with a point.",
         r"\\": "Write paths with forward slashes.",
         r"\d/\d": 'Put a fraction in quotes: "9/4".',

@@ -59,7 +59,7 @@ def _run(words: Sequence[str]) -> int:
 
 
 def program() -> int:
-    """The command as a process of its own, which need not spend a fifth of its life collecting."""
+    """The command as a process of its own, too short-lived to collect garbage often."""
     gc.set_threshold(100_000)
     status = main()
     gc.freeze()

@@ -1,11 +1,13 @@
 """Writing a table that spreadsheets open safely."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 
 # Apostrophes already there count too, so that reading can always take exactly one away.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -14,11 +16,14 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """CSV with the byte-order mark by which Excel knows UTF-8. None is an empty cell."""
+    return codecs.BOM_UTF8 + csv_rows(chain([header], rows))
+
+
+def csv_rows(rows: Iterable[Sequence[object]]) -> bytes:
+    """More rows, to append to what `csv_bytes` gives."""
     output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(map(_cell, header))
-    writer.writerows(map(_cell, row) for row in rows)
-    return output.getvalue().encode("utf-8-sig")
+    csv.writer(output).writerows(map(_cell, row) for row in rows)
+    return output.getvalue().encode()
 
 
 def as_text(value: object) -> str:

@@ -1,29 +1,28 @@
 """Building a class's sheets, solutions and keys into a folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from derive.documents import formats
-from derive.documents.tree import Document
-from derive.tables.writing import csv_bytes
-from derive.worksheet import pages, workers
+from derive.errors import InputError
+from derive.worksheet import workers
 from derive.worksheet.exports.interface import EXPORTS, export_named
-from derive.worksheet.folder import Digests, OutputFolder, stage_files
-from derive.worksheet.key import FORMAT_VERSION, KEY_FILE, Key, StoredVariant, key_bytes
-from derive.worksheet.key_tables import KEY_TABLE_HEADER, answer_key, blank_answers, key_table_rows
+from derive.worksheet.folder import OutputFolder, stage_files
+from derive.worksheet.job import PAGE_FORMATS, Job, Share, sheet_name
+from derive.worksheet.key import FORMAT_VERSION, KEY_FILE, Key, key_bytes
+from derive.worksheet.key_tables import answer_key, blank_answers, key_table
 from derive.worksheet.replacing import check_part_of_class, keep_earlier_key
 from derive.worksheet.seats import Seat
 from derive.worksheet.spec import Spec
-from derive.worksheet.storing import stored
 from derive.worksheet.variants import make_variant
 
-PAGE_FORMATS = ("pdf", "md", "tex", "html", "docx")
 SHEET_FORMATS = (*PAGE_FORMATS, "json", *EXPORTS)
 ANSWERS_FILE = "answers.csv"
 
+_MOST_IN_A_PRINT_FILE = 1000  # joining more at once takes too much memory
 # Roughly, milliseconds for one variant; workers pay off only past the time they take to start.
 _COSTS = {"pdf": 60, "docx": 400}
 _COST_OF_ANY_VARIANT, _WORTH_A_FORK, _WORTH_A_NEW_PROCESS = 10, 150, 2500
@@ -39,58 +38,6 @@ class Built:
     notices: list[str]
 
 
-@dataclass(slots=True)
-class _Share:
-    """What one variant adds to the build."""
-
-    variant: StoredVariant
-    digests: Digests
-    table_rows: list[tuple[object, ...]]
-    pieces: dict[str, Any]
-    flaws: list[str]
-
-
-@dataclass(frozen=True)
-class _Job:
-    spec: Spec
-    to: Sequence[str]
-    stage: Path
-    fragment: bool
-
-    def __call__(self, seat: Seat) -> _Share:
-        variant = make_variant(self.spec, seat)
-        digests: Digests = {}
-        if any(name in PAGE_FORMATS for name in self.to):
-            digests |= self.stage_document(pages.sheet(variant), _sheet_name(seat))
-            digests |= self.stage_document(
-                pages.solutions(variant), f"solutions/solution-{seat.stem}"
-            )
-        pieces = {name: export_named(name).piece(variant) for name in self.to if name in EXPORTS}
-        flaws = [
-            f"Exercise {number}, {flaw}, so marking cannot rely on it."
-            for number, exercise in enumerate(variant.exercises, start=1)
-            for flaw in exercise.flaws
-        ]
-        return _Share(stored(variant), digests, key_table_rows(variant), pieces, flaws)
-
-    def stage_document(self, document: Document, name: str) -> Digests:
-        folder, slash, stem = name.rpartition("/")
-        options = formats.Options(
-            self.spec.paper, self.fragment, self.spec.folders, f"figures/{stem}-"
-        )
-        files = {}
-        for to in self.to:
-            if to in PAGE_FORMATS:
-                output = formats.write(document, to, options)
-                files[f"{name}.{to}"] = output.content
-                files |= {folder + slash + asset: data for asset, data in output.assets.items()}
-        return stage_files(self.stage, files)
-
-
-def _sheet_name(seat: Seat) -> str:
-    return f"students/sheet-{seat.stem}"
-
-
 def build(
     spec: Spec,
     seats: Sequence[Seat],
@@ -104,8 +51,13 @@ def build(
 ) -> Built:
     """With `only`, the seats are part of a class whose other files stay as they are."""
     folder = OutputFolder(path)
+    joins_a_class = only and (path / KEY_FILE).exists()
+    if joins_a_class and (whole := [name for name in to if name in EXPORTS]):
+        raise InputError(
+            f"{whole[0]} holds the whole class, so it cannot be rebuilt for one variant"
+        )
     with folder.staging() as stage:
-        job = _Job(spec, to, stage, fragment)
+        job = Job(spec, to, stage, fragment)
         shares = []
         with closing(workers.in_parallel(job, seats, _workers(job, seats))) as outcomes:
             for share in outcomes:
@@ -115,16 +67,18 @@ def build(
         key = Key(FORMAT_VERSION, spec.title, spec.course, spec.seed, [s.variant for s in shares])
         digests = {name: value for share in shares for name, value in share.digests.items()}
         notices = list(dict.fromkeys(flaw for share in shares for flaw in share.flaws))
-        joins_a_class = only and (path / KEY_FILE).exists()
         if joins_a_class:
             check_part_of_class(key, path)
         else:
-            files = _class_files(job, key, shares, seats, notices)
             notices += keep_earlier_key(key, path, replace_key)
+            for staged in map(
+                partial(stage_files, stage), _class_files(job, key, shares, seats, notices)
+            ):
+                digests |= staged
+            digests |= job.stage_document(answer_key(key), "key")
             if folder.is_users(ANSWERS_FILE):
-                del files[ANSWERS_FILE]
+                del digests[ANSWERS_FILE]
                 notices.append(f"{ANSWERS_FILE} has been filled in, so it was left as it is.")
-            digests |= stage_files(stage, files) | job.stage_document(answer_key(key), "key")
         edited = folder.commit(stage, digests, keep_others=joins_a_class)
     notices += [
         f"{name} is from an earlier build, but you have edited it, so it was kept."
@@ -134,7 +88,7 @@ def build(
     return Built(path, key, sorted(digests), notices)
 
 
-def _workers(job: _Job, seats: Sequence[Seat]) -> int:
+def _workers(job: Job, seats: Sequence[Seat]) -> int:
     cost = len(seats) * (_COST_OF_ANY_VARIANT + sum(_COSTS.get(name, 0) for name in job.to))
     count = min(workers.cores(), len(seats))
     if count == 1 or cost < (_WORTH_A_FORK if workers.can_fork() else _WORTH_A_NEW_PROCESS):
@@ -145,20 +99,22 @@ def _workers(job: _Job, seats: Sequence[Seat]) -> int:
 
 
 def _class_files(
-    job: _Job, key: Key, shares: Sequence[_Share], seats: Sequence[Seat], notices: list[str]
-) -> dict[str, bytes]:
-    rows = (row for share in shares for row in share.table_rows)
-    files = {
-        KEY_FILE: key_bytes(key),
-        "key-table.csv": csv_bytes(KEY_TABLE_HEADER, rows),
-        ANSWERS_FILE: blank_answers(key.variants),
-    }
-    if "pdf" in job.to and len(seats) > 1:
-        sheets = [job.stage / f"{_sheet_name(seat)}.pdf" for seat in seats]
-        files["class-print.pdf"] = formats.join_pdfs(sheets)
+    job: Job, key: Key, shares: Sequence[Share], seats: Sequence[Seat], notices: list[str]
+) -> Iterator[dict[str, bytes]]:
+    """A few at a time, so that a large class's files are not all in memory together."""
     for name in job.to:
         if name in EXPORTS:
-            exported = export_named(name).assemble(job.spec, [s.pieces[name] for s in shares])
-            files |= exported.files
+            exported = export_named(name).assemble(job.spec, [s.pieces.pop(name) for s in shares])
             notices += exported.notices
-    return files
+            yield exported.files
+            del exported
+    yield {KEY_FILE: key_bytes(key), ANSWERS_FILE: blank_answers(key.variants)}
+    yield {"key-table.csv": key_table(share.table_rows for share in shares)}
+    if "pdf" in job.to and len(seats) > 1:
+        starts = range(0, len(seats), _MOST_IN_A_PRINT_FILE)
+        for number, start in enumerate(starts, start=1):
+            batch = seats[start : start + _MOST_IN_A_PRINT_FILE]
+            name = f"class-print-{number}.pdf" if len(starts) > 1 else "class-print.pdf"
+            yield {
+                name: formats.join_pdfs([job.stage / f"{sheet_name(seat)}.pdf" for seat in batch])
+            }

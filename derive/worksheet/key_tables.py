@@ -1,18 +1,18 @@
 """What a grader reads beside the sheets: the answer key, the key table and the answers table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from derive.calculation.quantities import lineage
 from derive.documents.maths.unicode import one_line
 from derive.documents.tree import Block, Document, Heading, Inlines, Math, Table
-from derive.tables.writing import csv_bytes
+from derive.tables.writing import csv_bytes, csv_rows
 from derive.worksheet.key import Key, StoredExercise, StoredPart, StoredVariant, part_order
 from derive.worksheet.storing import printed_answer
 from derive.worksheet.variants import Variant, lettered
 
-KEY_TABLE_HEADER = ("variant", "student", "exercise", "part", "quantity", "value")
+_KEY_TABLE_HEADER = ("variant", "student", "exercise", "part", "quantity", "value")
 
 
 def answer_key(key: Key) -> Document:
@@ -46,7 +46,11 @@ def _cell(part: StoredPart) -> Inlines:
 _name = lru_cache(maxsize=4096)(one_line)
 
 
-def key_table_rows(variant: Variant) -> list[tuple[object, ...]]:
+def key_table(variants_rows: Iterable[bytes]) -> bytes:
+    return b"".join([csv_bytes(_KEY_TABLE_HEADER, ()), *variants_rows])
+
+
+def key_table_rows(variant: Variant) -> bytes:
     """Each answer, after the intermediate values that are new on the way to it."""
     seat = variant.seat
     rows: list[tuple[object, ...]] = []
@@ -59,7 +63,7 @@ def key_table_rows(variant: Variant) -> list[tuple[object, ...]]:
                     listed.add(step)
                     rows.append((*head, _name(step.symbol), f"{float(step):.10g}"))
             rows.append((*head, "answer", printed_answer(part)))
-    return rows
+    return csv_rows(rows)
 
 
 def blank_answers(variants: Sequence[StoredVariant]) -> bytes:

@@ -112,6 +112,8 @@ def test_one_variant_is_rebuilt_alone(tmp_path):
     assert contents(tmp_path) == before
     with pytest.raises(derive.InputError, match="does not hold variant 2 with these numbers"):
         build(tmp_path, seed=8, only=2)
+    with pytest.raises(derive.InputError, match="moodle holds the whole class"):
+        build(tmp_path, to="moodle", only=2)
 
 
 def test_a_failed_build_leaves_the_earlier_output_whole(tmp_path):
