@@ -37,7 +37,7 @@ def _run(words: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="derive",
         description="Derive, solve, set and check regression exercises that compare groups.",
-        epilog="Exit status: 0 fine; 1 an error was found; 2 unusable input; 3 maths left unchecked.",
+        epilog="Exit status: 0 fine; 1 an error was found; 2 unusable input; 3 maths unchecked.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

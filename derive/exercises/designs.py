@@ -113,13 +113,17 @@ def overlapping_xs(draw: Draw, sizes: Sequence[int]) -> list[list[int]]:
     widest = min(5, (len(ticks) - 2) // 2)
     middle = (ticks[0] + ticks[-1]) // 2
     wide = draw.whole(0, 1)  # every other group is spread out, so that the weights matter
-    offsets = draw.shuffled(range(-2, 3))
+    is_crowded = len(sizes) > 3  # many groups must keep closer together to share a range
+    shifts = range(-1, 2) if is_crowded else range(-2, 3)
+    first, last = draw.sample(shifts, 2)
+    offsets = [first, *(draw.choice(shifts) for _ in sizes[2:]), last]
     xs = []
     for group, size in enumerate(sizes):
-        reach = widest if group % 2 == wide else min(widest, size // 2 + 1)
+        narrow = min(size // 2 + 1 + is_crowded, widest - 1 if size > 8 else widest)
+        reach = widest if group % 2 == wide else narrow
         deviations = _deviations(draw, size, reach)
         least, most = ticks[0] - deviations[0], ticks[-1] - deviations[-1]
-        mean = min(max(least, middle + offsets[group % len(offsets)]), most)
+        mean = min(max(least, middle + offsets[group]), most)
         xs.append([mean + deviation for deviation in deviations])
     shared = min(x[-1] for x in xs) - max(x[0] for x in xs)
     draw.require(2 * shared >= min(x[-1] - x[0] for x in xs), "the groups overlap too little in x")
@@ -152,11 +156,14 @@ def responses(
     sxx = sum(dx * dx for group in dxs for dx in group)
     sxy = _friendly_sxy(draw, sxx, slopes)
     slope = sxy / sxx
+    # Real groups' own slopes differ a little, and only then do their weights matter.
+    tilts = [draw.normal(0.12 * abs(slope)) for _ in dxs]
+    mean_tilt = sum(t * dx * dx for t, group in zip(tilts, dxs, strict=True) for dx in group) / sxx
     dys = []
-    for group in dxs:
+    for group, tilt in zip(dxs, tilts, strict=True):
         noise = [draw.normal(max(1.2, 0.7 * abs(slope))) for _ in group]
         rough = [
-            round(slope * dx + e - sum(noise) / len(noise))
+            round((slope + tilt - mean_tilt) * dx + e - sum(noise) / len(noise))
             for dx, e in zip(group, noise, strict=True)
         ]
         rough[draw.whole(0, len(rough) - 1)] -= sum(rough)
@@ -209,7 +216,7 @@ def parallel_data(draw: Draw, groups: int, sizes: Sequence[int] = ()) -> Problem
 
 
 def parallel_model(draw: Draw, groups: int) -> Problem:
-    """Coefficients whose offsets differ in size, and are not all of one sign if there are several."""
+    """Coefficients whose offsets differ in size and, if there are several, in sign."""
     y, slope = draw.setting.y, plausible_slope(draw)
     intercept = middle_line(draw, slope)
     grain = y.step / draw.by_difficulty(1, 2, 10)
