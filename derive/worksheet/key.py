@@ -4,10 +4,12 @@ Users keep these files, so a field is never renamed or removed without a new for
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
+from msgspec import Meta
 
+from derive.calculation.style import MOST_PLACES
 from derive.errors import InputError
 from derive.files import MEGABYTE, read_bytes
 
@@ -29,21 +31,20 @@ class WrongAnswer(msgspec.Struct):
 
 
 class StoredPart(msgspec.Struct, omit_defaults=True):
-    """`form` is number, interval, line, matrix, choice, formula or text.
+    """`steps` has, for each number of the answer, its position in the exercise's `steps`, and
+    `accepted` its least and greatest right value.
 
-    `steps` has, for each number of the answer, its position in the exercise's `steps`, and
-    `accepted` its least and greatest right value. Texts have their maths between dollar signs, and
-    a backslash before a dollar sign of their own.
+    Texts have their maths between dollar signs, and a backslash before a dollar sign of their own.
     """
 
     id: str
     name: str
-    form: str
+    form: Annotated[str, Meta(pattern="^(number|interval|line|matrix|choice|formula|text)$")]
     answer: int | float | str
     printed: str
-    points: float
+    points: Annotated[float, Meta(ge=0)]
     prompt: str
-    places: int
+    places: Annotated[int, Meta(ge=0, le=MOST_PLACES)]
     steps: list[int] = []
     accepted: list[tuple[float, float]] = []
     wrong: list[WrongAnswer] = []
@@ -63,7 +64,7 @@ class StoredExercise(msgspec.Struct, omit_defaults=True):
 
 
 class StoredVariant(msgspec.Struct, omit_defaults=True):
-    id: str
+    id: Annotated[str, Meta(pattern=r"^\w+\Z")]  # it goes into file names
     exercises: list[StoredExercise]
     student: str = ""
     student_id: str = ""
@@ -75,6 +76,10 @@ class Key(msgspec.Struct):
     course: str
     seed: int
     variants: list[StoredVariant]
+
+    def __post_init__(self) -> None:
+        if len({variant.id for variant in self.variants}) < len(self.variants):
+            raise ValueError("a variant is listed twice")
 
 
 class _Versioned(msgspec.Struct):
