@@ -8,7 +8,7 @@ from derive.documents.templates import Folders
 from derive.documents.tree import Block, Document, Heading, Inlines, Math, Table, Together
 from derive.worksheet.key import Key, StoredPart
 from derive.worksheet.marking.marks import Mark, Script, Total, Verdict, total_of
-from derive.worksheet.marking.wording import as_inlines
+from derive.worksheet.marking.wording import as_inlines, lettered_options
 
 _TEMPLATE = "grading/feedback.md"
 _RESULTS = {
@@ -77,7 +77,7 @@ def _key_cell(mark: Mark) -> Inlines:
 
 def _model_answer(part: StoredPart) -> Inlines:
     if part.form == "choice":
-        return as_inlines(part.options[ord(part.printed) - ord("A")])
+        return as_inlines(lettered_options(part).get(part.printed, ""))
     return as_inlines(part.printed) if part.form == "text" else []
 
 

@@ -128,17 +128,18 @@ class Follower:
     def _explain(self, answer: _Answer) -> tuple[Finding, Pins]:
         """How the answer came about, and the wrong values on its way that no part asks for."""
         routes, note = self._routes(answer), ""
-        for route in (route for route in routes if route.pins and answer.fits(route.tolerance)):
+        for route in [route for route in routes if route.pins and answer.fits(route.tolerance)]:
             if not route.parts:
                 return Finding(Verdict.RIGHT), {}
             if not is_trivial(answer.quantities, _middles(route.pins)):
                 return Finding(Verdict.FOLLOW_THROUGH, follows=route.parts), {}
             note = _TRIVIAL
+            routes.remove(route)  # on it, a mistake that changes nothing would fit as well
         if not note and (parts := self._shortcut(answer)):
             return Finding(Verdict.FOLLOW_THROUGH, follows=parts), {}
         targets = [self._mistakes[wrong.mistake] for wrong in answer.part.wrong]
         others = [mistake for mistake in self._mistakes if mistake not in targets]
-        for in_one_place, route, suspects in product((False, True), routes, (targets, others)):
+        for in_one_place, suspects, route in product((False, True), (targets, others), routes):
             if found := dict(route.diagnoses(answer, suspects, in_one_place)):
                 named = {each.id: StoredMistake(each.id, each.feedback) for each in found}
                 finding = Finding(Verdict.WRONG, list(named.values()), route.parts, note)

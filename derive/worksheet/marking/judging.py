@@ -6,12 +6,11 @@ from fractions import Fraction
 from operator import sub
 
 from derive.checking.answers import Unreadable, equivalent, read_line, read_number, read_numbers
-from derive.documents.parts import choice_letter
 from derive.tables.cells import tidy
 from derive.worksheet.key import StoredExercise, StoredPart
 from derive.worksheet.marking.following import Follower
 from derive.worksheet.marking.marks import Finding, Mark, Verdict
-from derive.worksheet.marking.wording import says
+from derive.worksheet.marking.wording import lettered_options, says
 
 _MONTH = "(?:jan|feb|mar|mär|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
 _DATE = re.compile(
@@ -91,7 +90,7 @@ def _judge_choice(exercise: StoredExercise, part: StoredPart, text: str) -> Find
 
 
 def _chosen(part: StoredPart, text: str) -> str:
-    options = {choice_letter(index): option for index, option in enumerate(part.options)}
+    options = lettered_options(part)
     match = _LETTER.fullmatch(text)
     letter, words = (match[1].upper(), match[2]) if match else ("", "")
     if letter in options and (not words or says(words, options[letter])):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from derive.algebra.expression import Expr, Operation, Symbol
 from derive.calculation.quantities import Evaluation, Quantity, true_value
 
-_NO_ARITHMETIC = ("neg", "abs", "bracket")
+_SUMS_AND_SIGNS = ("add", "neg", "abs", "bracket")
 
 
 def is_trivial(answer: Sequence[Quantity], held: Mapping[Quantity, Fraction]) -> bool:
@@ -20,18 +20,22 @@ def is_trivial(answer: Sequence[Quantity], held: Mapping[Quantity, Fraction]) ->
             return True
         return any(map(has_collapsed, step.operands))
 
+    def is_a_copied_zero(step: Quantity) -> bool:
+        formula = step if step in held else step.formula or step
+        return not value_of(step) and not _takes_work(formula, value_of)
+
     try:
         moved = [each for each in answer if value_of(each) != each.value]
-        return not any(map(value_of, answer)) or (bool(moved) and all(map(has_collapsed, moved)))
+        return bool(moved) and all(is_a_copied_zero(q) or has_collapsed(q) for q in moved)
     except ArithmeticError:  # as for the crossing of lines with one slope
         return True
 
 
 def _takes_work(formula: Expr, value_of: Callable[[Symbol], Fraction]) -> bool:
     """Whether any arithmetic is left once the terms that vanish are struck out."""
-    if not isinstance(formula, Operation) or not formula.evaluate(value_of):
+    if not isinstance(formula, Operation):
         return False
-    if formula.operator != "add" and formula.operator not in _NO_ARITHMETIC:
-        return True
+    if formula.operator not in _SUMS_AND_SIGNS:
+        return bool(formula.evaluate(value_of))
     terms = [term for term in formula.operands if term.evaluate(value_of)]
-    return len(terms) > 1 or _takes_work(terms[0], value_of)
+    return len(terms) > 1 or any(_takes_work(term, value_of) for term in terms)

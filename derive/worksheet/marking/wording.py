@@ -3,9 +3,10 @@
 import re
 
 from derive.documents.maths.unicode import one_line
-from derive.documents.parts import plain
+from derive.documents.parts import choice_letter, plain
 from derive.documents.tree import Inline, Math
 from derive.tables.cells import name_key
+from derive.worksheet.key import StoredPart
 
 _MATHS = re.compile(r"(?<!\\)\$([^$]+)\$")
 _AS_TYPED = str.maketrans("−’", "-'", "$")
@@ -24,10 +25,14 @@ def as_printed(stored: str) -> str:
     return plain(as_inlines(stored), one_line)
 
 
+def lettered_options(part: StoredPart) -> dict[str, str]:
+    return {choice_letter(index): option for index, option in enumerate(part.options)}
+
+
 def says(typed: str, stored: str) -> bool:
     """Whether the words are the key's, with its maths in LaTeX or as it is printed."""
     return _gist(typed) == _gist(stored) or _gist(typed) == _gist(as_printed(stored))
 
 
 def _gist(text: str) -> str:
-    return name_key(text).translate(_AS_TYPED).rstrip(".")
+    return name_key(text).replace(r"\$", "").translate(_AS_TYPED).rstrip(".")

@@ -1,0 +1,56 @@
+"""Sheets to mark, and tables of answers to them."""
+
+import csv
+
+from derive.worksheet.marking.judging import mark_exercise
+from derive.worksheet.seats import Seat
+from derive.worksheet.spec import spec_from
+from derive.worksheet.storing import stored
+from derive.worksheet.variants import make_variant
+
+# The pooled slope is 1.6, A's intercept 17/15, and the adjusted gap 3.8.
+DATA_U = {
+    "data": {"group": list("AAABBB"), "x": [1, 2, 3, 2, 4, 6], "y": [2, 5, 6, 9, 10, 15]},
+}
+# The difference line is -4 + 1.5x. At x = 2 the variances are 0.52 and 0.322.
+TWO_FITS = {
+    "at": [2],
+    "lines": [
+        {"group": "0", "intercept": 12, "slope": 2, "covariance": [[0.64, -0.04], [-0.04, 0.01]]},
+        {
+            "group": "1",
+            "intercept": 8,
+            "slope": 3.5,
+            "covariance": [[0.36, -0.012], [-0.012, 0.0025]],
+        },
+    ],
+}
+
+
+def exercise_of(kind, variant=1, **options):
+    spec = spec_from({"exercise": [{"kind": kind, **options}]})
+    return stored(make_variant(spec, Seat(str(variant)))).exercises[0]
+
+
+def outcomes(exercise, *typed):
+    """For each answer, in the order of the parts: the mistake if one is named, else the verdict."""
+    answers = {part.id: str(text) for part, text in zip(exercise.parts, typed, strict=False)}
+    return [mark.mistake or mark.verdict for mark in mark_exercise(exercise, answers)][: len(typed)]
+
+
+def key_answers(variant):
+    parts = (part for exercise in variant.exercises for part in exercise.parts)
+    return {"variant": variant.id, **{part.id: part.answer for part in parts}}
+
+
+def write_rows(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(name for row in rows for name in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def read_rows(path):
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
