@@ -17,6 +17,7 @@ _REMEDIES = {
     "not supported between .*'Quantity'|Quantity doesn't|operand type.*'Quantity'": (
         "A quantity's number is its .value."
     ),
+    "codec can't decode": "Save the file as UTF-8.",
     "'Operation'": "Name the formula with step(symbol, formula); the result has a .value.",
     "Rational instance|[sS]ympify": "Put a SymPy expression in formula(expression, x=quantity).",
     "unexpected keyword argument|required positional argument": (
@@ -55,6 +56,10 @@ def load_kind(path: Path) -> Kind:
     template = path.with_suffix(".md")
     if not template.is_file():
         raise InputError(f"its template {template.name} is missing", str(path))
+    try:
+        template.read_text("utf-8")
+    except UnicodeDecodeError:
+        raise InputError("is not in UTF-8; save it with that encoding", str(template)) from None
     return replace(own[0], name=folded(path.stem), template=template.name, folder=path.parent)
 
 

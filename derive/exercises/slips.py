@@ -101,7 +101,7 @@ class FalseVersions:
     def _of_pair(self, pair: tuple[Slip, Slip]) -> list[tuple[str, Mistake]]:
         """LaTeX with one slip, the other, and both, so that the truth is not the central version.
 
-        Empty unless all three are false, and differ.
+        Empty unless all three are false, differ, and have not cancelled to a bare number.
         """
         made = [pair[:1], pair[1:], pair]
         try:
@@ -109,6 +109,6 @@ class FalseVersions:
             values = {self._sample.value(each, _SUBSCRIPTS) for each in (self._expr, *versions)}
         except (ZeroDivisionError, AttributeError):
             return []
-        if len(values) < 4:
+        if len(values) < 4 or any(each.is_Number for each in versions):
             return []
         return [(latex(each), slips[0].mistake) for each, slips in zip(versions, made, strict=True)]

@@ -135,6 +135,14 @@ def test_an_authors_slip_is_named_with_its_place_or_its_remedy(body, message):
         first_variant(kind_with(body), ONE_PART)
 
 
+@pytest.mark.parametrize("name", ["own.py", "own.md"])
+def test_a_file_in_another_encoding_is_named(name):
+    first_variant(kind_with("return Exercise({'p': a}, {'a': 'café'})"), f"Café. {ONE_PART}")
+    Path(name).write_bytes(Path(name).read_text("utf-8").encode("cp1252"))
+    with pytest.raises(derive.InputError, match=f"(?s){name}.*UTF-8"):
+        derive.sheet("own.toml")
+
+
 def test_built_in_kinds_import_only_what_users_can():
     public = [getattr(module, name) for module in (derive, toolkit) for name in module.__all__]
     modules = {each.__name__ for each in public if isinstance(each, ModuleType)}

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import cloudpickle
 import pytest
 
 import derive
@@ -54,6 +55,13 @@ def test_every_built_in_kind_passes(kind):
     assert messages(kind, seeds=6) == ""
 
 
+def test_a_worker_that_cannot_fork_draws_the_same_exercises():
+    sheets = derive.sheet({"exercise": [{"kind": k.name} for k in derive.catalogue()]}, variants=3)
+    sent = cloudpickle.loads(cloudpickle.dumps(sheets))
+    for variant in sheets.ids:
+        assert sent.solutions(variant).to_dict() == sheets.solutions(variant).to_dict()
+
+
 def test_the_kind_passes_before_it_is_broken(write):
     assert messages(write()) == ""
 
@@ -89,6 +97,7 @@ def test_a_broken_function_fails(write, change, found):
         ("$-0.00$", "negative zero"),
         ("<< 0.1 + 0.2 >>", "floating-point tail"),
         ("$$2 + 2 = 5$$", "working is false"),
+        ("{{ a }}", "templates use << value >>"),
         ("<< d >>", "'d' is undefined"),
     ],
 )

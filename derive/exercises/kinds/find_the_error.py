@@ -56,7 +56,7 @@ def find_the_error(draw: Draw, lesson: int, mistake: tuple[str, ...]) -> Exercis
 
     sound = list(lines)
     written, wrong_at = planted(sound, made, site), sound.index(site)
-    others = draw.sample([each for each in possible if each is not made], 3)
+    others = draw.sample([each for each in possible if each != made], 3)
     parts = {
         "line": Part(_line_choice(len(sound), wrong_at)),
         "mistake": Part(Choice([each.id for each in draw.shuffled([made, *others])], made.id)),
@@ -88,10 +88,12 @@ def _corrected(sound: Quantity | Interval, written: Quantity | Interval) -> Quan
 
 def _summarised(draw: Draw) -> Problem:
     data = designs.parallel_data(draw, 2)
+    fit = Analysis(data).fit
     summaries = [
         Summary(own.size, own.ybar.value, own.xbar.value, own.Sxx.value, own.Sxy.value)
-        for own in Analysis(data).fit.moments.groups
+        for own in fit.moments.groups
     ]
+    draw.require(fit.difference(1, 0).value, "the groups share a line")
     x = designs.inner_x(draw)
     draw.require(all(x != each.xbar for each in summaries), "x is a group's mean")
     return replace(data, source=Summaries(summaries), at=(x,))

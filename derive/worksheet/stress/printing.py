@@ -25,6 +25,7 @@ _PYTHON = re.compile(r"object at 0x|\b(?:Quantity|Fraction|Decimal)\(|bound meth
 _NAME = re.compile(
     r"(?<![\\a-zA-Z])[a-zA-Z]|\\(?!frac|sqrt|left|right|pm|ln|exp|sin|cos|tan)[a-zA-Z]"
 )
+_OTHER_DELIMITERS = re.compile(r"\{\{ [^{}]* \}\}|\{% ")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -40,6 +41,8 @@ def blemishes(page: str) -> Iterator[str]:
             if found := pattern.search(maths):
                 around = maths[max(0, found.start() - 20) : found.end() + 10]
                 yield f"the page has {name}: {' '.join(around.split())}"
+    if found := _OTHER_DELIMITERS.search(page.replace("\\", "")):
+        yield f"the page shows {found[0]}; templates use << value >> and <% statement %>"
     if found := _PYTHON.search(page):
         yield f"the page shows a Python object: {page[max(0, found.start() - 30) : found.end()]}"
 
