@@ -184,12 +184,14 @@ class Inference:
         if isinstance(self.variances, DesignVariances) and is_slope:
             spread = self.variances.of_slope(0)
         df = self._df_of(0)
-        if self._separate and position > self.problem.has_x:
+        added: dict[Mistake, Expr] = {}
+        if position > self.problem.has_x:
             is_product = fit.model == "interaction" and position > fit.size
             group = position - (fit.size if is_product else self.problem.has_x)
             parts = [self._own_variance(each, is_product) for each in (group, 0)]
             df = self._satterthwaite(parts, (group, 0))
-        se = _standard_error(estimate, spread)
+            added[m.ADDED_STANDARD_ERRORS] = sqrt(parts[0]) + sqrt(parts[1])
+        se = _standard_error(estimate, spread, added)
         return Inferred(
             estimate, spread, se, df, _interval("CI", estimate, self.critical(df), se, dict)
         )
