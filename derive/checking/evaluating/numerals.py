@@ -71,7 +71,11 @@ def repaired(side: Expr, scope: Scope) -> Expr:
     fixes: dict[Expr, Expr] = {}
     for numeral, value in numerals(side) if scope.has_errors else ():
         right = [each.value for each in scope.sources.get(value, ()) if each.corrects]
-        is_telling = not isinstance(numeral, Number) or numeral.places or significant(numeral) > 1
+        is_telling = (
+            not isinstance(numeral, Number)
+            or numeral.places
+            or (significant(numeral) > 1 and value not in (10, 100))
+        )
         if right and is_telling and value not in scope.exact:
             fixes[numeral] = constant(right[0])
     return rewritten(side, fixes.get) if fixes else side

@@ -43,6 +43,10 @@ def drawn_size(name: Name, seed: int, balanced: bool) -> Fraction:
     return Fraction(3 + (seed + ord(name.base[0])) % 3 // 2 * bool(seed))
 
 
+def drawn_indicator(name: Name, seed: int) -> Fraction:
+    return Fraction((seed + sum(map(ord, name.base + "".join(name.sub)))) % 2)
+
+
 def free_index(letter: str, seed: int) -> str:
     """The value of an index that no sum binds. Different letters get different values."""
     return str(1 + (_INDEX_ORDER[letter] + seed) % 3)

@@ -24,6 +24,7 @@ from derive.checking.reading.syntax import Expr, Number, is_op, names_in
 _MOST_EDITS = 81
 _MOST_VARIANTS = 40
 _MOST_LOOSE = 200
+_RECENT_RESULTS = 30
 # The effects of several roundings are added as if each were alone; this covers their products.
 _SECOND_ORDER = Fraction(101, 100)
 _TABLE_VALUES = {
@@ -114,12 +115,23 @@ class Comparison:
     def _own_sources(self, side: Expr) -> dict[Expr, list[Source]]:
         sources = {}
         for numeral, value in numerals(side):
-            found = list(self.trial.scope.sources.get(value, ()))
+            found = list(self.trial.scope.sources.get(value, ())) or self._with_more_digits(numeral)
             if value in _TABLE_VALUES:
                 found.append(Source(_TABLE_VALUES[value], False))
             if found:
                 sources[numeral] = found
         return sources
+
+    def _with_more_digits(self, numeral: Expr) -> list[Source]:
+        """A mistaken result may be copied from the calculator with more digits than it showed."""
+        scope = self.trial.scope
+        if not (scope.has_errors and isinstance(numeral, Number) and significant(numeral) > 2):
+            return []
+        for typed, sources in islice(reversed(scope.sources.items()), _RECENT_RESULTS):
+            worked = [each.value for each in sources if not each.corrects]
+            if sources[0].corrects and any(rounds_to(each, numeral) for each in worked):
+                return [Source(typed, False), *sources]
+        return []
 
     def _views(self, side: Expr, sources: dict[Expr, list[Source]]) -> Iterator[_View]:
         for stance in self.profiler.stances(side)[: 3 * _MOST_VARIANTS]:

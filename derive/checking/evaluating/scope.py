@@ -104,6 +104,8 @@ class Scope:
     runs_indices: bool = True
     results: deque[Equation] = field(default_factory=lambda: deque(maxlen=_EQUATIONS_KEPT))
     derivatives: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
+    has_special_matrices: bool = False
+    has_indicators: bool = False
     has_blocks: bool = False
     has_totals: bool = False
     effort: int = MOST_EFFORT

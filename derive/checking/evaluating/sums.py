@@ -76,6 +76,10 @@ def _usual_limit(letter: str, body: Expr, scope: Scope, bound: dict[str, Expr]) 
     subscripts = [name.sub for name in names_in(body) if letter in name.sub]
     others = [part for sub in subscripts for part in sub if part not in (letter, DOT)]
     others = [part for part in others if part in INDEX_LETTERS or part.isupper()]
+    for name in names_in(body):  # the same data were summed before
+        for shape in scope.shapes.get(name.base, ()) if letter in name.sub else ():
+            if tuple(part for part, _ in shape) == name.sub and (limit := dict(shape)[letter]):
+                return limit
     usual = scope.limits.get(letter)
     if usual is not None:
         needs = {part for name in names_in(usual) for part in name.sub}
@@ -160,6 +164,8 @@ def total_size(name: Name, scope: Scope) -> tuple[Expr, dict[str | Name, str]] |
             for letter in (letter for letter, part in pairs if part == DOT):
                 total = node("sum", Name(letter), _ONE, scope.limits[letter], total)
             return total, {letter: part for letter, part in pairs if part != DOT}
+    if name == Name("N") and (mean := mean_behind(Name("y", "bar"), scope)):
+        return operands(mean[0])[1], {}
     return None
 
 

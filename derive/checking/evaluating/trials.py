@@ -97,10 +97,13 @@ class Trial:
 
     def shares_symbols(self, left: Expr, right: Expr) -> bool:
         """Whether both sides have values, which rest on the very same symbols."""
-        return (
-            self.can_value(left)
-            and self.can_value(right)
-            and self.symbols(left) == self.symbols(right)
+        if not (self.can_value(left) and self.can_value(right)):
+            return False
+        first, second = self.at(left), self.at(right)
+        return not any(
+            own.depends_on(symbol, side)
+            for own, other, side in ((first, second, left), (second, first, right))
+            for symbol in sorted(own.symbols - other.symbols)
         )
 
     def is_closed(self, expr: Expr) -> bool:
@@ -181,6 +184,8 @@ def assumptions(left: Expr, right: Expr, trial: Trial) -> Iterator[Trial]:
         yield trial
     if trial.scope.assumes_balance:
         yield trial.but(balanced=True)
+    if trial.scope.has_indicators and any(contains(side, "pow") for side in (left, right)):
+        yield trial.but(binary=True)
 
 
 def are_identical(left: Expr, right: Expr, scope: Scope) -> bool:

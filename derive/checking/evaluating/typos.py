@@ -86,6 +86,6 @@ def _factors(side: Expr, other: Expr, term: Expr, trial: Trial) -> list[Fraction
             if close(exact, simple):
                 factors.insert(0, simple)
             break
-    if isinstance(term, Number) and term.value in (1, 2, 3):  # an exponent, most likely
+    if isinstance(term, Number) and term.value in range(1, 10):  # an exponent, most likely
         factors += [Fraction(each) / term.value for each in (1, 2) if each != term.value]
     return factors

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from derive.checking.evaluating import conventions
 from derive.checking.evaluating.functions import FUNCTIONS, critical_values
 from derive.checking.evaluating.moments import Moments, variables_of
-from derive.checking.evaluating.points import drawn_size, drawn_value, free_index
+from derive.checking.evaluating.points import drawn_indicator, drawn_size, drawn_value, free_index
 from derive.checking.evaluating.scope import Formula, Known, Scope
 from derive.checking.evaluating.sums import mean_behind, total_size
 from derive.checking.evaluating.values import (
@@ -48,6 +48,7 @@ Bound: TypeAlias = Mapping[str | Name, Value]
 MOST_TERMS = 10_000
 _STEP = Fraction(1, 10**25)
 _NOTHING: Bound = {}
+_INDICATORS = frozenset("dDzZGI")
 
 
 class Mode(IntEnum):
@@ -73,6 +74,7 @@ class Stance:
     independent: bool = False
     apart: bool = False
     balanced: bool = False
+    binary: bool = False
     matrices: bool = False
     slip: "Slip | None" = None
 
@@ -280,7 +282,8 @@ class World:
         if self.scope.is_size(name):
             self.sizes[name] = drawn_size(name, self.seed, self.stance.balanced)
             return self.sizes[name]
-        self.drawn[name] = drawn_value(name, self.seed)
+        is_indicator = self.stance.binary and name.base in _INDICATORS
+        self.drawn[name] = (drawn_indicator if is_indicator else drawn_value)(name, self.seed)
         return self.drawn[name]
 
     def _matrix(self, name: Name, dimensions: str, is_random: bool) -> Matrix:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from derive.calculation.quantities import Mistake
 from derive.checking.evaluating.equations import under_equations
 from derive.checking.evaluating.numerals import is_result, repaired
 from derive.checking.evaluating.rounding import Agreement
@@ -11,7 +12,7 @@ from derive.checking.evaluating.values import Matrix
 from derive.checking.evaluating.world import Stance, World
 from derive.checking.judging.confirming import confirmation
 from derive.checking.judging.cues import Cues
-from derive.checking.judging.evidence import WRONG_VALUE
+from derive.checking.judging.evidence import REPAIRS, WRONG_VALUE
 from derive.checking.judging.failures import failure
 from derive.checking.judging.findings import CARRIED, HOLDS, Finding, Verdict
 from derive.checking.judging.links import Link
@@ -37,6 +38,7 @@ class Chain:
         self.meanings = scope.problem.meanings_of(head, World(scope)) if scope.problem else []
         self.origin: Expr | None = head
         self.astray = False
+        self._last_sound: Expr | None = None
 
     @property
     def head(self) -> Expr:
@@ -49,15 +51,25 @@ class Chain:
         self.findings.append(finding)
         if finding.verdict in (Verdict.WRONG, Verdict.CARRIED):
             self.astray = True
-        elif self.astray and self._origin_agrees(side, about) is Agreement.SOUND:
-            self.astray = False
-        elif self.astray and finding.verdict is Verdict.OK:
-            return CARRIED
+        elif self.astray and not self._returns(side, about):
+            return CARRIED if finding.verdict is Verdict.OK else finding
+        else:
+            self.astray, self._last_sound = False, side
         return finding
+
+    def _returns(self, side: Expr, about: bool) -> bool:
+        """Whether a side comes back to the true value, after others that left it."""
+        if self._origin_agrees(side, about) is Agreement.SOUND:
+            return True
+        if self._last_sound is None or not (names_in(self._last_sound) and names_in(side)):
+            return False
+        return confirmation(self._link(self._last_sound, side, about)) is HOLDS
 
     def _anchor(self, side: Expr, finding: Finding) -> None:
         if self.meanings:
             return
+        if not self.findings and not (finding.is_step or finding.assumed):
+            self._last_sound = self.head
         if finding.is_step and len(self.sides) == 1:
             self.origin = self._solution() if isinstance(self.head, Name) else None
             if self.origin is None and finding.verdict is Verdict.OK:
@@ -99,6 +111,8 @@ class Chain:
             return finding
         if previous is not self.origin and (agreement := self._origin_agrees(side, about)):
             return finding or (HOLDS if agreement is Agreement.SOUND else CARRIED)
+        if self.astray and self._returns(side, about):
+            return HOLDS
         if puts_numbers_in and (finding or not self.fresh.is_closed(previous)):
             link = self._link(self.head, side, about)
         elif self._is_rounded_first(side, about):
@@ -144,7 +158,16 @@ class Chain:
         if found == [mistakes.Z_FOR_T] and self.ending is not side:
             if self._origin_agrees(self.ending, about):  # it makes no difference as printed
                 return HOLDS
+        if not found and is_wrong and not finding.mistakes:
+            found = self._by_repair(side, about)
         if not found:
             return finding
         reason = finding.reason if is_wrong else WRONG_VALUE
         return replace(finding, verdict=Verdict.WRONG, reason=reason, mistakes=found)
+
+    def _by_repair(self, side: Expr, about: bool) -> list[Mistake]:
+        """The mistakes whose undoing would make the side right, on a route the models lack."""
+        if not is_op(self.head, "Var", "SE"):
+            return []
+        repairs = REPAIRS.items()
+        return [each for each, repair in repairs if self._origin_agrees(repair(side), about)]

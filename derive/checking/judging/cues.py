@@ -32,7 +32,7 @@ _STARTS_ANEW = _words(
     r"|solve\b|equations|system|set\b|setting|with\b|where\b|try|tak(?:e|ing)|say\b"
 )
 _FOLLOWS = re.compile(
-    r"\b(?:so|hence|thus|therefore|then|giv(?:es|ing)|yield\w*|becomes|get|obtain|solving|divid\w+"
+    r"\b(?:so|hence|thus|therefore|then|giv(?:es|ing)|yield\w*|becomes|get|obtain|solving|solve th\w+|solve it|divid\w+"
     r"|rearrang\w+|simplif\w+|multiply\w*|collect\w*|mov\w+|subtract\w*|isolat\w+|expand\w*|or)\b"
     r"|[⇒⟹→⇔∴]|=>|->|\\(?:Right|Longright|Leftright|implies|iff|therefore)",
     re.IGNORECASE,
@@ -50,6 +50,8 @@ _NO_INDEPENDENCE = _words(
     r"(?:not|nothing|no|without|never|\w+n't)\b[^.;,]{0,30}\b(?:independen|uncorrelated)"
 )
 _DEPENDENCE = _words(r"correlated|dependent(?! var)")
+_SPECIAL_MATRIX = _words(r"symmetric|idempotent|orthog|orthon|diagonal|projection|definite")
+_INDICATOR = _words(r"indicator|dumm|binary|0 or 1|zero or one")
 _BALANCE = _words(r"balanced|(?:equal|same) (?:group |sample )?(?:size|number)")
 _NEW_EXAMPLE = _words(
     r"(?:another|second|third|next|new|different|further) (?:example|data|sample|study|experiment)"
@@ -104,6 +106,14 @@ class Cues:
     @property
     def starts_example(self) -> bool:
         return bool(_NEW_EXAMPLE.search(self._before))
+
+    @property
+    def special_matrices(self) -> bool:
+        return bool(_SPECIAL_MATRIX.search(self._before + self._after))
+
+    @property
+    def indicators(self) -> bool:
+        return bool(_INDICATOR.search(self._before + self._after))
 
     @property
     def balance(self) -> bool:

@@ -7,7 +7,7 @@ from derive.checking.judging.findings import ASSUMED, Finding, unchecked
 from derive.checking.judging.links import Link
 from derive.checking.judging.subjects import Subject, subject_of
 from derive.checking.reading.display import show
-from derive.checking.reading.syntax import Expr, Name, is_op, names_in
+from derive.checking.reading.syntax import MOMENTS, Expr, Name, is_op, names_in
 
 
 def defined_side(link: Link) -> Subject | None:
@@ -58,12 +58,17 @@ def redefinition(link: Link) -> Finding:
     if first.world.is_tabled and second.is_closed:
         return wrong_value(*link.sides, trial)
     meanings = first.world.expansions
+    if is_op(link.left, *MOMENTS) and meanings and meanings[0].head != subject.key:
+        usual = list(link.usual())[-1]
+        if typo := find_typo(*link.sides, usual, whole_sides=False):
+            return refuted(*link.sides, usual, typo)
     is_mean = isinstance(link.left, Name) and link.left.accent == "bar" and bool(first.world.sizes)
     if link.cues.defines or subject.key in link.scope.values or not (meanings or is_mean):
         return ASSUMED
     if first.is_closed and second.is_closed and names_in(meanings[0].own):
         return wrong_value(*link.sides, trial)
-    if second.is_closed or not trial.shares_symbols(*link.sides):
+    is_beside = bool(meanings) and link.scope.age - meanings[0].age <= 2  # one case, then another
+    if second.is_closed or is_beside or not trial.shares_symbols(*link.sides):
         return ASSUMED
     typo = find_typo(*link.sides, trial)
     if typo and (is_mean or (typo.factor == -1 and typo.term is not link.right)):

@@ -121,7 +121,7 @@ def _variance_mistakes(left: Expr, right: Expr, trial: Trial, typo: Typo | None)
         return [mistakes.MISSING_FACTOR_TWO if typo.factor == 2 else mistakes.COVARIANCE_SIGN]
     if typo and typo.factor == -1 and is_op(typo.term, "Var"):
         return [mistakes.SUBTRACTED_VARIANCES]
-    return [mistake for mistake, repair in _REPAIRS.items() if trial.holds(left, repair(right))]
+    return [mistake for mistake, repair in REPAIRS.items() if trial.holds(left, repair(right))]
 
 
 def _squared_weights(side: Expr) -> Expr:
@@ -134,7 +134,7 @@ def _squared_weights(side: Expr) -> Expr:
     return rewritten(side, squared)
 
 
-_REPAIRS: dict[Mistake, Callable[[Expr], Expr]] = {
+REPAIRS: dict[Mistake, Callable[[Expr], Expr]] = {
     mistakes.UNSQUARED_X: _squared_weights,
     mistakes.ADDED_STANDARD_ERRORS: lambda side: node("norm", node("list", *terms(side))),
     mistakes.VARIANCE_AS_STANDARD_ERROR: lambda side: node("sqrt", side),

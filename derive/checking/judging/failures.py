@@ -48,6 +48,9 @@ def _sorted_out(link: Link) -> Finding:
         return _wrong_value(link)
     if found := forced_value(link) or wrong_step(link):
         return found
+    for trial in plain_trials(link) if len(formulas) == 1 and link.uses(*MOMENTS) else ():
+        if all(map(trial.is_constant, link.sides)):
+            return wrong_value(*link.sides, trial)
     if len(formulas) == 1:
         return _set_to_a_value(link, formulas[0])
     return false_identity(link) or _undecided(link)

@@ -78,9 +78,12 @@ def _may_hide_constraints(link: Link) -> bool:
     scope = link.scope
     if link.cues.is_special_case and not link.uses("derivative"):
         return not link.uses(*MOMENTS) or scope.assumes_independence is None
-    if link.in_matrices or link.uses("given") or (scope.uses_matrices and link.uses("transpose")):
-        return True
     symbols = link.fresh.symbols(*link.sides)
+    if link.in_matrices:
+        arbitrary = "XyYβ" if scope.has_special_matrices else "XyYβAB"
+        return any(name.accent or name.base not in arbitrary for name in symbols)
+    if link.uses("given") or (scope.uses_matrices and link.uses("transpose")):
+        return True
     fitted = (name for name in symbols if name.accent == "hat" or name.base == "e")
     return link.uses("sum") and any(name.base in scope.shapes for name in fitted)
 

@@ -54,6 +54,8 @@ def _heed(statement: Statement, cues: Cues, scope: Scope) -> None:
     readings = [side.readings[0] for side in statement.sides if side.readings]
     if cues.independence is not None:
         scope.assumes_independence = cues.independence
+    scope.has_special_matrices |= cues.special_matrices
+    scope.has_indicators |= cues.indicators
     scope.assumes_balance |= cues.balance
     for part in (part for reading in readings for part in walk(reading)):
         if is_op(part, "transpose") and not contains(part, "list"):
@@ -95,7 +97,9 @@ class _StatementJudge:
             sides = [[problem.canonical(each) for each in readings] for readings in sides]
             heads = [name for head in sides[0][:1] for name in names_in(head)[:1]]
             if any(name.accent == "hat" and name.base in "yY" for name in heads):
-                sides[1:] = [list(map(problem.as_line, readings)) for readings in sides[1:]]
+                sides[1:] = [
+                    [problem.as_line(each, scope) for each in readings] for readings in sides[1:]
+                ]
         scope.note_roles(readings[0] for readings in sides if readings)
         return sides
 

@@ -80,6 +80,9 @@ def _define(chain: Chain, subject: Subject) -> None:
     last, key = chain.sides[-1], subject.key
     bodies = [side for side in chain.sides[1:] if names_in(side) or subject.is_pattern]
     has_value = chain.fresh.is_closed(last) and X not in names_in(last) and not subject.is_pattern
+    line = chain.scope.formula_for(key) if isinstance(key, Name) else None
+    if line and X in names_in(line[0].own) and not chain.findings[0].assumed:
+        return  # one point of a line: x will change
     known = _known(chain, subject) if has_value else None
     if isinstance(key, Name) and bodies and _is_news(chain, key):
         own = subject.solved(bodies[-1])

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from derive.checking.evaluating.numerals import half_unit, numerals, stated
 from derive.checking.evaluating.scope import Equation
-from derive.checking.evaluating.trials import Trial
+from derive.checking.evaluating.trials import Trial, stages
 from derive.checking.evaluating.typos import find_typo, is_multiple
 from derive.checking.evaluating.values import close, entries, scalar
 from derive.checking.evaluating.world import World
@@ -135,6 +135,11 @@ def derivative_set_to_zero(link: Link) -> Finding | None:
             continue
         if is_multiple(slope, side, trial):
             return valid_step(derivative.astray)
+        if any(
+            is_multiple(derivative.left, side, each)
+            for each in stages(derivative.left, side, trial)
+        ):
+            return valid_step(astray=False)
         if typo := find_typo(slope, side, trial, whole_sides=False):
             found = refuted(slope, side, trial, typo, "This is not the derivative found above.")
             error = replace(found, is_step=True)

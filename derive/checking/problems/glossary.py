@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage
-from derive.checking.evaluating.scope import X
+from derive.checking.evaluating.scope import Scope, X
 from derive.checking.evaluating.values import Matrix, Random, Undecidable, Value, close, scalar
 from derive.checking.evaluating.world import Mode, World
 from derive.checking.problems.meanings import Meaning, Meanings, indicator
@@ -19,6 +19,7 @@ from derive.checking.reading.syntax import (
     Name,
     Number,
     is_op,
+    names_in,
     operands,
     rewritten,
 )
@@ -93,15 +94,18 @@ class Glossary:
             return indicator(tags[1])
         return None
 
-    def as_line(self, expr: Expr) -> Expr:
+    def as_line(self, expr: Expr, scope: Scope) -> Expr:
         """In a fitted equation, any letter for the predictor or an indicator will do."""
         groups, tags = self.meanings.groups, self.problem.tags
+
+        words = [name for name in names_in(expr) if len(name.base) > 1 and name.base not in groups]
+        words = [name for name in dict.fromkeys(words) if not scope.is_defined(name)]
 
         def respelled(name: Expr) -> Expr | None:
             if not isinstance(name, Name) or name.accent:
                 return None
             label = "".join(name.sub) or name.base
-            if name.base in ("D", "d", "Z", "z", "g", "I", label):
+            if name.base in ("D", "d", "Z", "z", "g", "I", label) and not scope.is_defined(name):
                 if label in groups:
                     return indicator(tags[groups[label]])
                 if (
@@ -111,7 +115,7 @@ class Glossary:
                     and len(tags) == 2
                 ):
                     return indicator(tags[1])
-            return X if name == Name("X") else None
+            return X if name == Name("X") or [name] == words else None
 
         return rewritten(expr, respelled)
 

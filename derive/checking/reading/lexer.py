@@ -92,6 +92,9 @@ class Lexer:
             self._root()
         elif text == "^":
             self._exponent()
+        elif text.startswith("<-"):  # R's assignment, or an arrow to a remark
+            is_remark = not self.tokens or self.tokens[-1].kind not in ("NAME", "WORD")
+            self._emit("STOP" if is_remark else "RELATION", "=")
         elif text in spelling.RELATIONS:
             self._emit("RELATION", spelling.RELATIONS[text])
         elif text[0] == "\\" and text[1:].lower() in spelling.FUNCTIONS and text != r"\Pi":
@@ -219,12 +222,17 @@ class Lexer:
 
     def _accented(self, accent: str, pieces: list[Piece]) -> None:
         inner = self._lexed(pieces)
-        if len(inner) == 1 and inner[0].kind in ("NAME", "WORD"):
+        is_name = len(inner) == 1 and inner[0].kind in ("NAME", "WORD")
+        if is_name and not (accent == "bar" and inner[0].value.base == "xy"):
             self._name(inner[0].value._replace(accent=accent), upright=False, whole=True)
-        elif accent == "hat":
+        elif accent != "bar":
             self.tokens += inner
         else:
-            self._emit("UNKNOWN", f"a {accent} over a formula")
+            average = scan(r"\frac{\sum (#)}{n}", 0, 99)
+            average = [each._replace(offset=self.start.offset) for each in average]
+            self._braced(
+                [part for each in average for part in (pieces if each.text == "#" else [each])]
+            )
 
     def _name(self, name: Name, upright: bool, whole: bool = False) -> None:
         """Emit a name, with the subscripts, accents and stars that follow it."""
@@ -358,7 +366,8 @@ class Lexer:
         else:
             if texts[:1] in (["("], ["["]):
                 self._emit("GAP")
-            self.tokens += self._lexed(pieces, is_latex=False)
+            spaced = [piece._replace(gap=1) for piece in pieces[:1]]
+            self.tokens += self._lexed([*spaced, *pieces[1:]], is_latex=False)
 
     def _environment(self, begins: bool) -> None:
         name = "".join(piece.text for piece in self._argument(whole=True))

@@ -10,12 +10,21 @@ from lark import Token as LarkToken
 from lark.lexer import Lexer as LarkLexer
 
 from derive.checking.reading.lexer import Token
-from derive.checking.reading.products import Item, SumSign, as_derivative, has_doubt, product
+from derive.checking.reading.products import (
+    Item,
+    SumSign,
+    as_derivative,
+    has_doubt,
+    is_percentage,
+    product,
+)
 from derive.checking.reading.syntax import (
     BLANK,
+    PRIME,
     Expr,
     Name,
     Node,
+    Number,
     Unreadable,
     constant,
     is_op,
@@ -60,7 +69,7 @@ class _Tokens(LarkLexer):
 
 @v_args(inline=True)
 class _Builder(Transformer[LarkToken, Expr]):
-    """With `tight`, a/2b is a/(2b) and 2½ is two and a half."""
+    """With `tight`, a/2b is a/(2b), 2½ is two and a half, % is a unit, and log has base 10."""
 
     def __init__(self, tight: bool) -> None:
         super().__init__()
@@ -68,6 +77,8 @@ class _Builder(Transformer[LarkToken, Expr]):
 
     def leaf(self, token: LarkToken) -> Expr:
         value: Expr = token.value
+        if self.tight and isinstance(value, Number) and is_percentage(value):
+            return Number(value.value * 100, value.text, (value.places or 2) - 2 or None)
         return value
 
     def span(self, low: Expr, _: LarkToken, high: Expr) -> Expr:
@@ -136,7 +147,9 @@ class _Builder(Transformer[LarkToken, Expr]):
         arguments = [
             each for row in rows for each in (operands(row) if is_op(row, "list") else (row,))
         ]
-        if isinstance(token.value, Name):
+        if isinstance(token.value, Name) and token.value.mark.startswith(PRIME):
+            called = _primed(token.value, inner)
+        elif isinstance(token.value, Name):
             called = node("call", token.value, *arguments)
         else:
             is_nested = is_op(brackets[-1], "group") and is_op(inner, "list", "matrix")
@@ -154,6 +167,15 @@ class _Builder(Transformer[LarkToken, Expr]):
         if all(is_op(entry, "list", "group") for entry in rows[0]):
             return node("matrix", *(Node("list", operands(entry)) for entry in rows[0]))
         return Node("list", rows[0])
+
+
+def _primed(function: Name, argument: Expr) -> Node:
+    if not isinstance(argument, Name):
+        raise Unreadable("cannot read a derivative at a given point")
+    derivative = node("call", function._replace(mark=""), argument)
+    for _ in function.mark:
+        derivative = node("derivative", argument, derivative)
+    return derivative
 
 
 def _bare(expr: Expr) -> Expr:

@@ -59,8 +59,8 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _MARKUP = re.compile(
-    r"^[ \t]*```.*|^[ \t]*(?:[-=_*][ \t]*){3,}$|`r [^`\n]*`|`"
-    r"|^[ \t]*(?:>[ \t]*)*(?:#{1,6} |[-*•] (?=\S)|\+ (?=[$*A-Z])|\d{1,2}[.)] |\(?[a-z]\) "
+    r"^[ \t]*```.*|^[ \t]*(?:[~=*-]{2,} )|(?<= )[~=*-]{2,}[ \t]*$|^[ \t]*(?:[-=_*][ \t]*){3,}$|`r [^`\n]*`|`"
+    r"|^[ \t]*(?:>[ \t]*)*(?:#{1,6} |[*•] (?=\S)|(?<!  )- (?=\S)|- (?=.*(?:[=≈$]|[a-z]{4}))|\+ (?=[$*A-Z])|\d{1,2}[.)] |\(?[a-z]\) "
     r"|\((?:\d{1,2}|[ivx]+)\) +(?![-+*/=×·]))|^[ \t]*>+"
     r"|(?<![\w)\]])\*\*(?=\S)|(?<=\S)\*\*(?![\w(-])"
     r"|(?<![^\s(])\*(?=[A-Za-z][^*\n]{0,200}\*(?!\w))|(?<=[A-Za-z.]{3})\*(?=[ .,:;]|$)(?! *[\d=])"
@@ -153,7 +153,7 @@ def _maths(text: str) -> Iterator[tuple[int, Passage, int]]:
 
 def _is_money(inside: str, after: str) -> bool:
     """Whether a dollar sign that seemed to open maths is only a dollar sign."""
-    if re.search(r"\n\s*\n", inside):
+    if re.search(r"\n\s*\n", inside) or ("\n" in inside and not re.search(r"[\\_^]", inside)):
         return True
     return inside[:1].isdigit() and (
         after.isdigit() or bool(re.search(r"[a-z]{2}[.,:]? $", inside))

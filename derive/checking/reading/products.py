@@ -32,8 +32,14 @@ _OPERATORS = ("TIMES", "SLASH")
 _DIFFERENTIALS = (Name("d"), Name("∂"))
 
 
+def is_percentage(value: object) -> bool:
+    return isinstance(value, Number) and value.text.endswith("%")
+
+
 def has_doubt(tokens: list[Token]) -> bool:
-    """Whether the side has something like a/2b, or a whole number before a fraction."""
+    """Whether the side has something like a/2b, 2½, 5% or log."""
+    if any(token.value == "log" or is_percentage(token.value) for token in tokens):
+        return True
     for position, (token, after) in enumerate(pairwise(tokens)):
         if token.kind == "NUMBER" and after.kind in ("FRAC", "NUMBER") and not token.value.places:
             return True
@@ -79,6 +85,7 @@ def _factor(items: list[Item], position: int, tight: bool) -> tuple[Expr, int]:
         operand, end = _factor(items, after, tight)
         if item in ("PLUS", "MINUS"):
             return (node("neg", operand) if item == "MINUS" else operand), end
+        item = ("log10" if tight else "ln") if item == "log" else item
         if is_op(operand, "pow") and is_op(operands(operand)[0], "group"):  # sqrt(2)^2
             base, exponent = operands(operand)
             return node("pow", node(item, base), exponent), end

@@ -42,7 +42,7 @@ def _pattern(decimal_comma: bool) -> re.Pattern[str]:
         rf"|(?P<script>[{_SUPER}]+|[{_SUB}]+)"
         rf"|{commas}|{_PLAIN_NUMBER}|(?:\d+(?:\.\d+)?|(?<![\w.)])\.\d+)(?:[eE][-+−]?\d+(?![\w.]))?"
         r"|\\[A-Za-z]+|\\[\s\S]|[A-Za-z]+"
-        r"|\+/[-−]|\+-(?= )|%\*%|\*\*|\.\.\.|<=>|==?>|--?>|[<>!:~=]=|=~|[\s\S]",
+        r"|\+/[-−]|\+-(?= )|%\*%|\*\*|\.\.\.|<=>|<-+(?= )|//|==?>|--?>|[<>!:~=]=|=~|[\s\S]",
         re.ASCII,
     )
 
@@ -128,7 +128,7 @@ def uncluttered(pieces: list[Piece], is_latex: bool) -> list[Piece]:
     gap = 0
     for position, piece in enumerate(pieces):
         text, after = piece.text, position + 1
-        following = pieces[after].text if after < len(pieces) else ""
+        following = _text_at(pieces, after)
         if position in dropped:
             continue
         if text in DROPS_ARGUMENT:
@@ -139,8 +139,14 @@ def uncluttered(pieces: list[Piece], is_latex: bool) -> list[Piece]:
         elif text in DRESSES:
             dropped.update(_dressing(pieces, position))
         elif text in IGNORED or (is_latex and text == "~"):
-            if text in (r"\left", r"\right") and following == ".":
+            is_empty_bracket = text in (r"\left", r"\right") and following == "."
+            if is_empty_bracket or (text == "°" and following in ("C", "F")):
                 dropped.add(after)
+        elif text == r"\{" and following == r"\begin":  # the brace beside a system of equations
+            continue
+        elif text == "^" and _is_degree_sign(pieces, after):
+            end = group_end(pieces, after)
+            dropped.update(range(after, end + (_text_at(pieces, end) in ("C", "F"))))
         elif text == "{" and following == "}":
             dropped.add(after)
         else:
@@ -151,6 +157,14 @@ def uncluttered(pieces: list[Piece], is_latex: bool) -> list[Piece]:
             continue
         gap = 1 if piece.gap or text in (r"\,", r"\;", "\\ ", "~") else gap
     return result
+
+
+def _text_at(pieces: list[Piece], position: int) -> str:
+    return pieces[position].text if position < len(pieces) else ""
+
+
+def _is_degree_sign(pieces: list[Piece], start: int) -> bool:
+    return _text_at(pieces, start + (_text_at(pieces, start) == "{")) == r"\circ"
 
 
 def _is_length(pieces: list[Piece]) -> bool:

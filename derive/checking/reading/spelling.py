@@ -57,7 +57,7 @@ SYMBOLS = _table(
         "COMMA": ",",
         "SEMICOLON": ";",
         "COLON": r": \colon",
-        "STOP": r". ? — ✓ ✔ ∎ □ \checkmark \square \blacksquare \qed \qedhere \forall",
+        "STOP": r". ? # // ← — ✓ ✔ ∎ □ \checkmark \square \blacksquare \qed \qedhere \forall",
         "BANG": "!",
         "PRIME": r"' ′ ’ ⊤ \top \intercal \prime",
         "FRAC": r"\frac \dfrac \tfrac \cfrac \nicefrac",
@@ -188,13 +188,12 @@ FUNCTIONS = _table(
         "SE": "se sd stderr",
         "CI": "ci",
         "PI": "pi",
-        "log": "ln log",
         "tr": "tr trace",
         **{each: each for each in ["sqrt", "exp", "abs", "det", "diag", "min", "max", "inv"]},
-        **{each: each for each in ["qt", "qnorm", "qf", "mean"]},
+        **{each: each for each in ["qt", "qnorm", "ln", "log", "qf", "mean"]},
     }
 )
-PREFIXES = frozenset({"sqrt", "log", "exp", "det", "tr"})
+PREFIXES = frozenset({"sqrt", "ln", "log", "exp", "det", "tr"})
 # Runs of letters that are one name, not a product.
 ABBREVIATIONS = frozenset(
     [

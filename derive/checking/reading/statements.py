@@ -177,6 +177,8 @@ def _runs_on(last: Token, pending: list[Token], coming: list[Token], depth: int)
     newlines = sum(each.kind == "NEWLINE" for each in pending)
     if last.kind in _BREAKS or token.kind in _BREAKS or newlines > 1:
         return False
+    if "CARET" in (last.kind, token.kind):
+        return False
     rows = [each for each in pending if each.kind in _ROW_ENDS]
     if not rows:
         if any(each.kind == "EDGE" for each in pending):
@@ -358,6 +360,8 @@ def _is_label(run: _Run, first: list[Token]) -> bool:
 
 def _is_cut_short(run: _Run, first: list[Token]) -> bool:
     words = _lead_words(run)
+    if run.lead and run.lead[-1].kind == "COLON" and len(first) == 1 and not first[0].gap:
+        return first[0].kind == "NUMBER"  # the 4 of the ratio 3:4
     if words and first[0].kind in OPERATORS and len(first) > 1 and first[1].gap:
         return True
     has_names = any(token.kind in ("NAME", "FUNCTION") for token in first)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 INDEX_LETTERS = frozenset("ijklgh")
 MOMENTS = frozenset({"E", "Var", "Cov", "SE", "Corr"})
-DOT = "·"
+DOT, PRIME = "·", "′"
 
 
 class Unreadable(ValueError):

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from derive.checking.reading import spelling
 from derive.checking.reading.lexer import Token
-from derive.checking.reading.syntax import Name
+from derive.checking.reading.syntax import PRIME, Name
 
 OPERATORS = frozenset({"PLUS", "MINUS", "TIMES", "SLASH", "PM", "CARET"})
 OPENERS = frozenset({"OPEN", "BEGIN"})
@@ -141,7 +141,13 @@ class Words:
         name = token.value
         if self._spoken_operator(token):
             return
-        if token.upright and name == Name(name.base) and self._letter_is_prose(token):
+        is_unit = (
+            token.roman and self.before.kind in ("NUMBER", "CLOSE") and name.base not in "deIEx"
+        )
+        is_unit = is_unit and self.ahead().kind not in STARTS_OPERAND
+        if name == Name(name.base) and (
+            is_unit or (token.upright and self._letter_is_prose(token))
+        ):
             self._prose(token)
         else:
             self._name(token, name)
@@ -208,7 +214,9 @@ class Words:
         if word[1:] in spelling.GREEK or word[1:] in spelling.ABBREVIATIONS:
             return True
         below = self.ahead(1).value if self.ahead().kind == "SLASH" else None
-        return isinstance(below, Name) and below.base[0] == "d" and word[1:].isupper()
+        if not isinstance(below, Name) or below.base[0] != "d" or below.base == word:
+            return False
+        return word[1:].isupper() or (len(word) == 2 and len(below.base) < 3)
 
     def _function(self, token: Token) -> bool:
         word, after = token.value.base, self.ahead()
@@ -229,6 +237,9 @@ class Words:
 
     def _call(self, token: Token, function: str | Name, opening: int) -> None:
         self.done.append(token._replace(kind="FUNCTION", value=function))
+        if [self.ahead(count).kind for count in (1, 2, 3)] == ["NAME", "RELATION", "NUMBER"]:
+            if isinstance(function, Name) and self.ahead(2).value == "=":  # Ŷ(x = 2)
+                del self.tokens[opening + 1 : opening + 3]
         self.arguments_end = max(self.arguments_end, closing(self.tokens, opening))
 
     def _phrase(self, token: Token) -> Token:
@@ -259,7 +270,7 @@ class Words:
         if not token.upright:
             return not (is_common and token.gap and after.gap and not self._is_product(word))
         is_known = word.lower() in self.names or word in spelling.ABBREVIATIONS
-        if before.kind in ENDS_OPERAND and token.gap:
+        if before.kind in ENDS_OPERAND and (token.gap or (token.roman and not is_known)):
             is_unit = word in spelling.UNITS or is_common or self._is_english(token)
             is_short = word in spelling.ABBREVIATIONS or self._is_product(word)
             return not is_unit and is_short and word.lower() != "df"
@@ -321,6 +332,13 @@ class Words:
         after = self.ahead()
         if after.kind in OPENERS and name.base in ("I", "E") and self._indicator_or_mean(token):
             return
+        primes = next(
+            count for count in range(4) if count == 3 or self.ahead(count).kind != "PRIME"
+        )
+        if primes and self._is_derivative(name, primes):
+            self.position += primes
+            self._call(token, name._replace(mark=PRIME * primes), self.position)
+            return
         if after.kind == "OPEN" and self._is_called(name):
             self._call(token, name, self.position)
             return
@@ -329,6 +347,12 @@ class Words:
         if after.kind == "RELATION" and self.before.kind not in _IN_MATHS:
             self.functions.discard(name)
         self.done.append(token._replace(kind="NAME", value=name))
+
+    def _is_derivative(self, name: Name, primes: int) -> bool:
+        """Q'(b), as against the transpose in X'(y - Xb)."""
+        kinds = [self.ahead(primes + count).kind for count in range(3)]
+        is_simple = kinds[0] == "OPEN" and kinds[2] == "CLOSE" and self.ahead().value != "T"
+        return is_simple and (name in self.functions or name.base not in "XYyAc")
 
     def _indicator_or_mean(self, token: Token) -> bool:
         if token.value.base == "E":
