@@ -27,7 +27,7 @@ _GRAINS = [Fraction(1, parts) for parts in (1, 2, 4, 10, 100, 1000)]
 
 @dataclass(slots=True)
 class PosedPart:
-    """`material` is what students see under the prompt, such as axes to sketch on."""
+    """`material` is what students see under the prompt, such as data, or axes to sketch on."""
 
     scheme: PartScheme
     points: Fraction
@@ -38,6 +38,10 @@ class PosedPart:
     solution: list[Block] | None = None
     model_answer: Inlines = ()
     rubric: list[Inlines] = field(default_factory=list)
+
+    @property
+    def is_answered_in_material(self) -> bool:
+        return bool(self.material) and not self.scheme.part.room
 
     @property
     def choices(self) -> list[Inlines]:

@@ -57,7 +57,7 @@ def solutions(variant: Variant) -> Document:
         for letter, part in lettered(exercise):
             prompt = _prompt(part, variant.spec.places)
             blocks += [Question(letter, prompt, points_text(part.points), part.choices)]
-            blocks += [*part.material, *worked(part)]
+            blocks += [*([] if part.is_answered_in_material else part.material), *worked(part)]
     return _document(variant, blocks, subtitle="Worked solutions")
 
 
@@ -116,7 +116,10 @@ def _asked(exercise: Posed, letter: str, part: PosedPart, usual_places: int) -> 
     prompt, answer = _prompt(part, usual_places), part.scheme.part.answer
     for hint in part.hints if exercise.request.hints else ():
         prompt += [" ", Emphasis(["Hint:"]), " ", *hint]
-    room = 0 if isinstance(answer, Choice) or part.material else part.scheme.part.room
-    line = "" if isinstance(answer, Text) or part.material else "Answer:"
-    question = Question(letter, prompt, points_text(part.points), part.choices, room, line)
-    return [question, *part.material]
+    room = 0 if isinstance(answer, Choice) else part.scheme.part.room
+    line = "" if isinstance(answer, Text) or part.is_answered_in_material else "Answer:"
+    points = points_text(part.points)
+    if not part.material:
+        return [Question(letter, prompt, points, part.choices, room, line)]
+    rest = [Question("", [], "", part.choices, room, line)] if room or line else []
+    return [Question(letter, prompt, points), *part.material, *rest]

@@ -52,6 +52,18 @@ def test_an_exercise_on_the_users_own_problem():
     assert [part["printed"] for part in parts] == ["1.6", "1.13", "4.93", "3.8"]
 
 
+def test_a_fitted_model_needs_no_x_to_compare_at():
+    problem = {"groups": ["A", "B"], "coefficients": [10, 2, -4]}
+    parts = exercises([{"kind": "adjusted-differences", "problem": problem}])[0]["parts"]
+    assert [part["printed"] for part in parts] == ["6 + 2x", "-4"]
+
+
+def test_a_blank_to_fill_in_is_not_repeated_in_the_solutions():
+    sheets = derive.sheet({"exercise": [{"kind": "difference-plot", "task": "sketch"}]})
+    pages = (sheets.student_sheet(), sheets.solutions())
+    assert [page.render("html").count("<figure") for page in pages] == [2, 2]
+
+
 def test_a_collision_in_the_users_own_data_is_named(tmp_path):
     built = derive.sheet({"exercise": [{**SLOPE, "problem": SIX_ROWS}]}).save(tmp_path, "json")
     for mistake in ("averaged-slopes", "total-slope", "raw-mean-difference"):

@@ -15,17 +15,13 @@ def adjusted_differences(draw: Draw, groups: int) -> Exercise:
     analysis = analysed(
         draw,
         lambda: replace(designs.parallel_model(draw, groups), at=(designs.inner_x(draw),)),
-        "the coefficients of parallel lines, and a value for at",
-        lambda own: (
-            isinstance(own.problem.source, FittedModel)
-            and own.problem.model == "parallel"
-            and own.points
-        ),
+        "the coefficients of parallel lines",
+        lambda own: isinstance(own.problem.source, FittedModel) and own.problem.model == "parallel",
     )
-    fit, x = analysis.fit, analysis.points[0]
+    fit, x = analysis.fit, next(iter(analysis.points), None)
     pair = fit.pairs[-1]
     parts = {"line": Part(fit.line(1), [m.OFFSET_AS_LEVEL], room=2)}
-    for group in range(fit.size):
+    for group in range(fit.size) if x else ():
         targets = [m.OFFSET_AS_LEVEL] if group else []
         parts[f"mean-{group}"] = Part(fit.fitted(group, x), targets, room=1)
     targets = [m.REVERSED_DIFFERENCE, *([m.WRONG_BASELINE] if pair[1] else [])]

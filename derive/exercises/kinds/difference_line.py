@@ -45,7 +45,7 @@ def difference_line(draw: Draw, group: str) -> Exercise:
     signed = {f"{trend}-{'grows' if rises else 'shrinks'}": GAP_FOR_DISTANCE}
     parts = {
         "line": Part(fit.difference_line(1, 0), [m.REVERSED_DIFFERENCE], room=2),
-        "table": Part(table, [m.IGNORED_INTERACTION, m.REVERSED_DIFFERENCE], points=3),
+        "table": Part(table, [m.IGNORED_INTERACTION, m.REVERSED_DIFFERENCE], points=3, room=0),
         "crossing": Part(crossing, list(crossing.mistakes), room=1),
         "distance": Part(distance, list(distance.mistakes), room=1),
         "trend": choice_part(draw, trends, right, signed),

@@ -44,8 +44,8 @@ def _sketching(analysis: Analysis) -> Exercise:
     margins = [restating.shortened(each.upper.value - each.centre.value, 2) for each in intervals]
     parts = {
         "line": Part(fit.difference_line(1, 0), [m.REVERSED_DIFFERENCE], room=2),
-        "lines": Part(Text(), points=2),
-        "difference": Part(Text(), points=3),
+        "lines": Part(Text(), points=2, room=0),
+        "difference": Part(Text(), points=3, room=0),
     }
     values = {"fit": fit, "xs": xs, "margins": margins, "figures": Figures(analysis)}
     return Exercise(parts, values, fit.problem)
