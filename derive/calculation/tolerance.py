@@ -70,7 +70,9 @@ class Tolerance:
 
     def behind(self, written: Fraction) -> Span:
         """What someone who writes this value may be carrying."""
-        half_unit = Fraction(bool(written), 2 * 10 ** self._fewest_places(written))
+        is_rounded = decimals(written, self._places) is not None
+        places = self._places if is_rounded else self._fewest_places(written)
+        half_unit = Fraction(bool(written), 2 * 10**places)
         return Span(written - half_unit, written + half_unit)
 
     def _computed(self, quantity: Quantity) -> Span:
