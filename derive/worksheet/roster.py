@@ -40,6 +40,7 @@ _NOT_A_STUDENT = re.compile(
 )
 _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 _ID = re.compile(r"[a-z-]*(\d[a-z./-]*){3,}", re.I)
+_WITH_A_POINT = re.compile(r"^(\d+)\.0$")
 _LIST_MARK = re.compile(r"(\d{1,4}[.)]|[-*•])\s+")
 _MOST_ROWS = 10 * MOST_VARIANTS
 
@@ -86,7 +87,12 @@ def _rows(path: Path) -> list[_Row]:
     rows = list(islice(numbered, _MOST_ROWS))
     if len(rows) == _MOST_ROWS:
         raise limits.past(MOST_VARIANTS, "students", source)
-    return [_Row(number, [unguarded(tidy(cell)) for cell in cells]) for number, cells in rows]
+    return [_Row(number, list(map(_cleaned, cells))) for number, cells in rows]
+
+
+def _cleaned(cell: str) -> str:
+    """pandas saves the id 1001 as 1001.0 if another student has none."""
+    return _WITH_A_POINT.sub(r"\1", unguarded(tidy(cell)))
 
 
 def _bare(heading: str) -> str:

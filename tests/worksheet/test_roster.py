@@ -47,7 +47,7 @@ def read(tmp_path):
         ("1. Ann Lee\n2. Bo Ng\n", [("Ann Lee", ""), ("Bo Ng", "")]),
         ("1,Ann Lee,s1001,ST101\n2,Bo,s1002,ST101\n", [("Ann Lee", "s1001"), ("Bo", "s1002")]),
         ("Ann\tann@example.org\n", [("Ann", "ann@example.org")]),
-        ("student_id\n1001\n1002\n", [("1001", "1001"), ("1002", "1002")]),
+        ("student_id\n1001.0\n1002\n", [("1001", "1001"), ("1002", "1002")]),
         ("Class list\n\nNachname;Vorname\nMüller;Jörg\n", [("Jörg Müller", "")]),
         ("Name,Surname\nAnn,Lee\n", [("Ann Lee", "")]),
         (CANVAS, [("Lee, Ann", "S001"), ("Ng, Bo", "72")]),

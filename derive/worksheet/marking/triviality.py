@@ -36,6 +36,8 @@ def _takes_work(formula: Expr, value_of: Callable[[Symbol], Fraction]) -> bool:
     if not isinstance(formula, Operation):
         return False
     if formula.operator not in _SUMS_AND_SIGNS:
-        return bool(formula.evaluate(value_of))
+        value = formula.evaluate(value_of)  # a root of 1, or a division by it, only copies
+        copied = [each for each in formula.operands if isinstance(each, Quantity)]
+        return bool(value) and value not in map(value_of, copied)
     terms = [term for term in formula.operands if term.evaluate(value_of)]
     return len(terms) > 1 or any(_takes_work(term, value_of) for term in terms)

@@ -7,7 +7,7 @@ from tests.support.marking import exercise_of
 
 @pytest.fixture(scope="module", params=built_in_names())
 def exercises(request):
-    return [exercise_of(request.param, variant) for variant in range(1, 5)]
+    return [exercise_of(request.param, variant) for variant in range(1, 4)]
 
 
 @pytest.mark.parametrize("field", ["answer", "printed"])

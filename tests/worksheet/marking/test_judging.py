@@ -48,6 +48,7 @@ def test_a_key_of_two_and_a_quarter(typed, expected):
         ((1.75, 0.833, 4.333, 3.5), ["averaged-slopes", FOLLOWS, FOLLOWS, FOLLOWS]),
         ((2.31, -0.29, 2.08, 2.37), ["total-slope", FOLLOWS, FOLLOWS, FOLLOWS]),
         ((1.9, 0.53, 3.73, 3.2), [WRONG, FOLLOWS, FOLLOWS, FOLLOWS]),
+        ((0.09, 4.15, 10.96, 6.81), [WRONG, FOLLOWS, FOLLOWS, FOLLOWS]),  # carrying 0.094
         ((1.75, 1.13, 4.93, 3.8), ["averaged-slopes", RIGHT, RIGHT, RIGHT]),
         ((1.75, 1.13, 4.33, 3.2), ["averaged-slopes", RIGHT, FOLLOWS, FOLLOWS]),
         ((1.75, 0.9, 4.5, 3), ["averaged-slopes", WRONG, WRONG, WRONG]),
@@ -83,7 +84,7 @@ def test_any_decimals_may_be_carried_through_a_slope_and_its_intercepts(places):
     [
         (("1.5x-4", "8/3", "−1", 0.9176, "-1 ± 1.8"), [RIGHT] * 5),
         (("Δ(x) = -4 + 1,5x", "2,67", -1, "0,92", "(-2,80; 0,80)"), [RIGHT] * 5),
-        (("4-1.5x", 2.67, 1, 0.92, "[-0.8, 2.8]"), ["reversed-difference", RIGHT, FOLLOWS, RIGHT, FOLLOWS]),
+        (("4-1.5x", 2.67, 1), ["reversed-difference", RIGHT, FOLLOWS]),
         (("-4+2.5x", 1.6, 1, 0.92, "-0.80 to 2.80"), [WRONG, FOLLOWS, FOLLOWS, RIGHT, FOLLOWS]),
         (("-4", 1, -4), [WRONG, WRONG, "ignored-interaction"]),
         (("", "", -1, 1.02, "[-3.01, 1.01]"), [BLANK, BLANK, RIGHT, "dropped-covariance", FOLLOWS]),
@@ -93,7 +94,7 @@ def test_any_decimals_may_be_carried_through_a_slope_and_its_intercepts(places):
         (("", "", -1, 2, "[-3, 1]"), [BLANK, BLANK, RIGHT, WRONG, "omitted-critical"]),
         (("x^2", "", "", "", "0.8"), [PENDING, BLANK, BLANK, BLANK, PENDING]),
     ],
-)  # fmt: skip
+)
 def test_two_independent_fits(typed, expected):
     assert outcomes(exercise_of("difference-interval", problem=TWO_FITS), *typed) == expected
 

@@ -3,7 +3,6 @@
 import csv
 import random
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -154,8 +153,11 @@ def test_each_mistake_is_named_and_costs_only_the_parts_where_it_is_made(built, 
             assert slip in [each.id for each in lost[id].finding.mistakes], (script.variant.id, id)
 
 
-def test_a_neighbours_intercepts_do_not_follow_from_their_slope(built, grade):
-    variants = built.key.variants[:60]
-    rows = [key_answers(b) | {"variant": a.id} for a, b in pairwise(variants)]
-    intercepts = [mark for script in grade(rows) for mark in script.marks[1:3]]
-    assert sum(bool(mark.score) for mark in intercepts) <= len(intercepts) // 50
+@pytest.mark.parametrize("error", [-2.37, 0.31])
+def test_answers_that_are_just_wrong_earn_nothing_by_following_through(built, grade, error):
+    rows = []
+    for variant in built.key.variants[:100]:
+        row = key_answers(variant)
+        wrong = {"1a": row["1a"] + error, "1b": row["1b"] + error, "1c": row["1c"] + 2 * error}
+        rows.append(row | wrong | {"1d": row["1d"] - 90})
+    assert {mark.verdict for script in grade(rows) for mark in script.marks[:4]} == {"wrong"}
