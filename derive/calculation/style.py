@@ -29,13 +29,15 @@ class Printed(NamedTuple):
 class Style:
     """At least `places` decimals and `digits` significant digits.
 
-    A value that ends within `spare` more decimals is printed in full.
+    A value that ends within `spare` more decimals is printed in full. A result gets one more
+    decimal where rounding it again, to any of `answer_places`, would not give the answer.
     """
 
     places: int = 3
     digits: int = 4
     spare: int = 1
     fractions: bool = False
+    answer_places: tuple[int, ...] = ()
 
     @classmethod
     def chosen(cls, places: int | None = None, fractions: bool = False) -> "Style":

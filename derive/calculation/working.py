@@ -82,6 +82,10 @@ def target(value: Fraction, style: Style, places: int | None = None) -> tuple[Pr
     """The printed result, and the decimals to which its operands must reproduce it."""
     places = style.places_for(value) if places is None else places
     printed = style.decimal(value, places)
+    if not printed.is_exact and printed.text.rstrip("0").endswith("5"):
+        coarser = [each for each in style.answer_places if each < places]
+        if any(rounded(printed.value, each) != rounded(value, each) for each in coarser):
+            return target(value, style, places + 1)
     return printed, max(places, len(printed.text.partition(".")[2]))
 
 

@@ -85,12 +85,18 @@ def pose(request: Request, seed: str, folders: Folders = (), fractions: bool = F
     exercise, scheme = draw_exercise(request, seed)
     kind, problem = request.kind, exercise.problem
     context = {"problem": problem, "say": problem and Wording(problem), "setting": request.setting}
-    places = max(part.places for part in scheme.parts)
+    asked = tuple({part.places for part in scheme.parts})
+    style = Style(
+        max(3, request.places + 1),
+        spare=max(1, max(asked) - 3),
+        fractions=fractions,
+        answer_places=asked,
+    )
     blocks = render(
         kind.template,
         {**context, "parts": exercise.parts, **exercise.values, **_OPENERS},
         folders=(*folders, kind.folder) if kind.folder else folders,
-        style=Style(max(3, request.places + 1), spare=max(1, places - 3), fractions=fractions),
+        style=style,
     )
     posed = Posed(request, exercise, [], [], scheme.flaws, seed, scheme.attempts)
     shares = _shares(request.points, [exact(part.part.points) for part in scheme.parts])

@@ -9,7 +9,7 @@ TOTAL_SLOPE = Mistake(
 )
 AVERAGED_SLOPES = Mistake(
     "averaged-slopes",
-    "The groups' slopes are averaged equally here. A group with more spread in x says more about "
+    "The groups’ slopes are averaged equally here. A group with more spread in x says more about "
     "the slope, so weight each by its Sxx.",
 )
 INVERTED_SLOPE = Mistake(
@@ -21,7 +21,7 @@ INTERCEPT_SIGN = Mistake(
 )
 RAW_MEAN_DIFFERENCE = Mistake(
     "raw-mean-difference",
-    "This is the raw difference of the groups' means. The groups also differ in x, so compare "
+    "This is the raw difference of the groups’ means. The groups also differ in x, so compare "
     "their lines at one value of x.",
 )
 ADJUSTMENT_SIGN = Mistake(
@@ -30,7 +30,7 @@ ADJUSTMENT_SIGN = Mistake(
 )
 UNADJUSTED_MEAN = Mistake(
     "unadjusted-mean",
-    "This is the group's raw mean, which belongs to its own mean x. Move along the line to the x "
+    "This is the group’s raw mean, which belongs to its own mean x. Move along the line to the x "
     "that is asked for.",
 )
 REVERSED_DIFFERENCE = Mistake(
@@ -41,12 +41,12 @@ REVERSED_DIFFERENCE = Mistake(
 OFFSET_AS_LEVEL = Mistake(
     "offset-as-level",
     "The coefficient of an indicator or a product is a gap from the reference group, not the "
-    "group's own intercept or slope. Add it to the reference group's.",
+    "group’s own intercept or slope. Add it to the reference group’s.",
 )
 WRONG_BASELINE = Mistake(
     "wrong-baseline",
-    "This compares the group with the reference. To compare two other groups, subtract one's "
-    "coefficient from the other's.",
+    "This compares the group with the reference. To compare two other groups, subtract one’s "
+    "coefficient from the other’s.",
 )
 IGNORED_INTERACTION = Mistake(
     "ignored-interaction",
@@ -73,7 +73,7 @@ MISSING_FACTOR_TWO = Mistake(
 )
 UNSQUARED_X = Mistake(
     "unsquared-x",
-    "A constant comes out of a variance squared, so the slope's variance is multiplied by x², "
+    "A constant comes out of a variance squared, so the slope’s variance is multiplied by x², "
     "not by x.",
 )
 COVARIANCE_SIGN = Mistake(
@@ -97,7 +97,7 @@ VARIANCE_AS_STANDARD_ERROR = Mistake(
 SUBTRACTED_ENDPOINTS = Mistake(
     "subtracted-endpoints",
     "Subtracting the ends of two intervals does not give an interval for the difference. Find the "
-    "difference's own standard error.",
+    "difference’s own standard error.",
 )
 # The same mistake, with each lower end paired with the other upper end.
 CROSSED_ENDPOINTS = Mistake(
@@ -105,7 +105,7 @@ CROSSED_ENDPOINTS = Mistake(
 )
 ZERO_INTERACTION_COVARIANCE = Mistake(
     "zero-interaction-covariance",
-    "The groups' fits are independent, but these coefficients share estimates from the same fit, "
+    "The groups’ fits are independent, but these coefficients share estimates from the same fit, "
     "so their covariance is not zero.",
 )
 PREDICTION_FOR_MEAN = Mistake(
@@ -151,12 +151,12 @@ UNSCALED_F = Mistake(
 )
 REDUCED_MODEL_ERROR = Mistake(
     "reduced-model-error",
-    "The denominator is the smaller model's mean square. Use the larger model's, which is valid "
+    "The denominator is the smaller model’s mean square. Use the larger model’s, which is valid "
     "whichever model is right.",
 )
 UNWEIGHTED_MEAN = Mistake(
     "unweighted-mean",
-    "The groups' means are averaged equally here. The mean of all the data weights each by the "
+    "The groups’ means are averaged equally here. The mean of all the data weights each by the "
     "size of its group.",
 )
 UNSQUARED_CRITICAL = Mistake(
@@ -166,12 +166,12 @@ UNSQUARED_CRITICAL = Mistake(
 )
 KEPT_COEFFICIENT = Mistake(
     "kept-coefficient",
-    "This is a coefficient of the old model. Say what the new one means in terms of the groups' "
+    "This is a coefficient of the old model. Say what the new one means in terms of the groups’ "
     "lines, then find it from them.",
 )
 CENTRING_SIGN = Mistake(
     "centring-sign",
-    "The shift is in the wrong direction. After centring at c, an intercept is the old line's "
+    "The shift is in the wrong direction. After centring at c, an intercept is the old line’s "
     "height at x = c.",
 )
 INVERSE_TRANSFORM = Mistake(

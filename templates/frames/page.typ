@@ -109,7 +109,11 @@
       prompt
       if points != "" { at-margin("[" + points + "]") }
     })
-    if choices != () { enum(numbering: "A.", ..choices) }
+    if choices != () {
+      show math.frac: math.display
+      show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+      enum(numbering: "A.", ..choices)
+    }
     if room > 0 { block(height: room * 1.35em, spacing: 0pt) }
     if answer != "" { align(right, block(above: 1.3em)[#answer #blank(12em)]) }
   },

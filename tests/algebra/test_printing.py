@@ -63,6 +63,12 @@ def test_enough_digits_are_carried():
     )
 
 
+def test_working_never_seems_to_round_to_another_answer():
+    value = step("v", given("", "24.4493") / 10)
+    assert str(work(value, Style())).endswith("2.445")
+    assert str(work(value, Style(answer_places=(2,)))).endswith("2.4449")
+
+
 def test_a_tie_that_rounded_operands_cannot_reach_is_printed_in_full():
     third = step("t", given("", 1) / 3)
     assert str(work(step("p", third * given("w", "0.375")), Style.chosen(2))).endswith("0.125")
