@@ -54,7 +54,7 @@ def _table(marks: Sequence[Mark], withhold: bool) -> Table:
         "Result": [[_RESULTS[mark.verdict]] for mark in marks],
         "Points": [[f"{_points(mark)} of {exactly(mark.out_of)}"] for mark in marks],
     }
-    shown = {name: cells for name, cells in columns.items() if cells}
+    shown = {name: cells for name, cells in columns.items() if name != "Key" or any(cells)}
     rows = list(zip(*shown.values(), strict=True))
     return Table([[name] for name in shown], rows, "l" * (len(shown) - 1) + "r")
 

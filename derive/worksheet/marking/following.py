@@ -102,11 +102,16 @@ class Follower:
         self._tolerance = cache(Tolerance)
         self._right: dict[int, Fraction] = {}  # by position: right answers need no steps unpacked
         self._errors: list[_Error] = []
+        self._unread: list[StoredPart] = []
         self._numbers: list[tuple[StoredPart, Fraction]] = []
 
     @cached_property
     def _steps(self) -> list[Quantity]:
         return unpack(msgspec.json.decode(self._exercise.steps), self._mistakes)
+
+    def pass_over(self, part: StoredPart) -> None:
+        """The part has an answer, but one that could not be read."""
+        self._unread.append(part)
 
     def judge(self, part: StoredPart, values: Sequence[Fraction]) -> Finding:
         right, wrong = {}, {}
@@ -144,6 +149,10 @@ class Follower:
                 named = {each.id: StoredMistake(each.id, each.feedback) for each in found}
                 finding = Finding(Verdict.WRONG, list(named.values()), route.parts, note)
                 return finding, next(iter(found.values()))
+        for part in self._unread:
+            if any(self._steps[at] in answer.steps for at in part.steps):
+                note = f"It is not the key, but may follow from {part.id}, which could not be read."
+                return Finding(Verdict.PENDING, note=note), {}
         return Finding(Verdict.WRONG, note=note or _CUT_SHORT * answer.is_cut_short()), {}
 
     def _routes(self, answer: _Answer) -> list[_Route]:

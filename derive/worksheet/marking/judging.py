@@ -33,6 +33,7 @@ def mark_exercise(exercise: StoredExercise, typed: Mapping[str, str]) -> list[Ma
         try:
             finding = _judge(exercise, part, tidy(text), follower)
         except Unreadable as error:
+            follower.pass_over(part)
             finding = Finding(Verdict.PENDING, note=f"It could not be read: {error}.")
         marks.append(Mark(part, text, finding))
     return marks

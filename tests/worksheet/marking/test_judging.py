@@ -59,6 +59,8 @@ def test_a_key_of_two_and_a_quarter(typed, expected):
         ((1.6, 1.13, 4.93, 7), [RIGHT, RIGHT, RIGHT, "raw-mean-difference"]),
         # the mistake is in a step that was not written down
         (("", 0.83, 4.33, 3.5), [BLANK, "averaged-slopes", FOLLOWS, FOLLOWS]),
+        # an answer that may follow from one that a spreadsheet has mangled
+        (("2027-09-05", 0.73, 4.93), [PENDING, PENDING, RIGHT]),
         # errors that leave nothing to work out
         ((0, 4.333, 11.333), [WRONG] * 3),
         ((0, 0, 0, 0), [WRONG] * 4),
