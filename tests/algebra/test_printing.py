@@ -64,7 +64,7 @@ def test_enough_digits_are_carried():
 
 
 def test_working_never_seems_to_round_to_another_answer():
-    value = step("v", given("", "24.4493") / 10)
+    value = step("v", given("", "7.3348") / 3)
     assert str(work(value, Style())).endswith("2.445")
     assert str(work(value, Style(answer_places=(2,)))).endswith("2.4449")
 
