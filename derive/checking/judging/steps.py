@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.checking.evaluating.numerals import half_unit, numerals, stated
+from derive.checking.evaluating.numerals import half_unit, is_result, numerals, stated
 from derive.checking.evaluating.scope import Equation
 from derive.checking.evaluating.trials import Trial, stages
 from derive.checking.evaluating.typos import find_typo, is_multiple
@@ -79,7 +79,8 @@ def _may_be_a_second_equation(link: Link, first: Equation) -> bool:
         return max(map(_degree, sums), default=0)
 
     numbers = sum(1 for side in link.sides for _ in numerals(side))
-    return numbers > 2 or highest(*link.sides) != highest(first.left, first.right)
+    has_total = any(is_result(side) and not is_zero(side) for side in link.sides)
+    return has_total or numbers > 2 or highest(*link.sides) != highest(first.left, first.right)
 
 
 def _degree(expr: Expr) -> int:

@@ -374,8 +374,10 @@ class Lexer:
         if begins and name.startswith(("array", "alignat", "alignedat")):
             self._argument()
         if name.startswith(("cases", "dcases")):
-            self._emit("OPEN" if begins else "CLOSE", "(" if begins else ")")
-            self._emit("UNKNOWN", "a definition by cases")
+            if begins and self.tokens and self.tokens[-1].kind != "NEWLINE":
+                self._emit("UNKNOWN", "a definition by cases")
+                while self._peek() not in ("", r"\end"):
+                    self._take()
         elif "matrix" in name or (name == "array" and (self.in_matrix or self._in_formula())):
             self._matrix_edge(name, begins)
 

@@ -153,7 +153,8 @@ def _maths(text: str) -> Iterator[tuple[int, Passage, int]]:
 
 def _is_money(inside: str, after: str) -> bool:
     """Whether a dollar sign that seemed to open maths is only a dollar sign."""
-    if re.search(r"\n\s*\n", inside) or ("\n" in inside and not re.search(r"[\\_^]", inside)):
+    first_line, *others = inside.split("\n")
+    if others and (re.search(r"\n\s*\n", inside) or not re.search(r"[\\_^=]", first_line)):
         return True
     return inside[:1].isdigit() and (
         after.isdigit() or bool(re.search(r"[a-z]{2}[.,:]? $", inside))

@@ -1,6 +1,7 @@
 """Gather a page's tokens into statements: chains of sides joined by relations."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
@@ -52,13 +53,15 @@ class _Run:
     starts_row: bool
     lead: list[Token] = field(default_factory=list)
     tail: Token | None = None
+    column: int = 0
 
 
+_MOST_BEFORE, _MOST_AFTER = 3000, 200
 _ROW_ENDS = frozenset({"NEWLINE", "ROW"})
 _SEPARATORS = frozenset({"COMMA", "SEMICOLON"})
-_BREAKS = frozenset({"PROSE", "COLON", "STOP", "IMPLIES", "EDGE", "GAP"})
+_BREAKS = frozenset({"PROSE", "COLON", "STOP", "IMPLIES", "EDGE", "GAP", "COLUMN"})
 _JOINS = OPERATORS | {"RELATION"}
-_ASIDE = re.compile(r"\b(since|because|by|using|as|where|with|for|if|recall|from)\b|\(|&\s*&")
+_ASIDE = re.compile(r"\b(since|because|by|using|as|where|with|for|if|recall|from)\b|\(")
 _OF_A_NAME = re.compile(
     r"\b(se|sd|error|variance|var|mean|sums?|squares?|root|average|total|deviation|interval|ci"
     r"|coefficient|derivative|half|twice|log|\d+%)( (of|for|in|the))*$|\b(times|plus|minus|over)$"
@@ -72,34 +75,37 @@ _SCALES = re.compile(r"[mb]illion|thousand|squared|cubed|percent|times|over|divi
 
 def read_statements(text: str, labels: Collection[str] = ()) -> list[Statement]:
     page = read_page(text)
-    tokens = Words().resolve(list(_tokens(page, labels)))
     statements: list[Statement] = []
-    chain: Statement | None = None
-    done = topic = 0
-    for run in _runs(_joined(tokens)):
+    chains: dict[int, Statement] = {}  # in each column, the one that a row may continue
+    done = 0
+    for run in _runs(_joined(Words().resolve(list(_tokens(page, labels))))):
         sides = _sides(run)
         if not sides:
             continue
         start, end = run.tokens[0].offset, run.tokens[-1].offset
-        while topic < len(page.headings) and page.headings[topic] <= start:
-            topic, chain = topic + 1, None
-        after = page.text[end : end + 200].partition("\n")[0]
-        if sides[0].relation and run.starts_row and chain:
+        topic = bisect_right(page.headings, start)
+        after = page.text[end : end + _MOST_AFTER].partition("\n")[0]
+        chain = chains.get(run.column)
+        if sides[0].relation and run.starts_row and chain and chain.topic == topic:
             chain.sides += sides
-            chain.after = after
-        elif len(sides) > 1:
+            chain.after, done = after, end + 1
+        elif len(sides) > 1 or (not sides[0].relation and _may_head_rows(run)):
             sides[0].relation = ""
-            statements.append(Statement(sides, page.text[done:start], after, topic))
-            gap = statements[-1].before
-            if chain is None or "\n" in gap or "\\\\" in gap or not _ASIDE.search(gap):
-                chain = statements[-1]
-        elif not sides[0].relation:  # a formula alone may be the head of the rows below it
-            if run.starts_row and (run.tail is None or run.tail.kind != "PROSE"):
-                chain = Statement(sides, page.text[done:start], after, topic)
-                statements.append(chain)
-            continue
-        done = end + 1
+            before = page.text[max(done, start - _MOST_BEFORE) : start]
+            statements.append(Statement(sides, before, after, topic))
+            if chain is None or not _is_aside(before):
+                chains[run.column] = statements[-1]
+            done = end + 1 if len(sides) > 1 else done
     return [each for each in statements if len(each.sides) > 1]
+
+
+def _may_head_rows(run: _Run) -> bool:
+    """Whether a formula with no relation may be the first side of the rows below it."""
+    return run.starts_row and (run.tail is None or run.tail.kind != "PROSE")
+
+
+def _is_aside(before: str) -> bool:
+    return "\n" not in before and "\\\\" not in before and bool(_ASIDE.search(before))
 
 
 def read_formula(text: str) -> list[Token]:
@@ -208,7 +214,7 @@ def _first_row(tokens: list[Token]) -> list[str]:
 
 def _runs(tokens: Iterator[Token]) -> Iterator[_Run]:
     run, lead = _Run([], starts_row=True), list[Token]()
-    depth = 0
+    depth = column = 0
     for token in tokens:
         is_break = token.kind in _BREAKS or token.kind in _ROW_ENDS
         if not is_break and not (token.kind in _SEPARATORS and not depth):
@@ -221,11 +227,13 @@ def _runs(tokens: Iterator[Token]) -> Iterator[_Run]:
             run.tokens.append(token)
             continue
         is_quiet = token.kind in ("EDGE", "GAP", "IMPLIES") or str(token.value).lower() in _QUIET
-        starts_row = token.kind in _ROW_ENDS or (run.starts_row and not run.tokens and is_quiet)
+        column = 0 if token.kind in _ROW_ENDS else column + (token.kind == "COLUMN")
+        is_start = token.kind in _ROW_ENDS or token.kind == "COLUMN"
+        starts_row = is_start or (run.starts_row and not run.tokens and is_quiet)
         run.tail = token
         yield from _trimmed(run)
         lead = [*lead[-3:], token] if token.kind in ("PROSE", "EDGE") else [token]
-        run, depth = _Run([], starts_row), 0
+        run, depth = _Run([], starts_row, column=column), 0
 
 
 _QUIET = frozenset({"so", "which", "and", "then", "this", "is"})

@@ -51,12 +51,19 @@ def closing(tokens: list[Token], start: int) -> int:
 
 
 def _without_alignment(tokens: list[Token]) -> Iterator[Token]:
-    """In maths, & only aligns. In text it parts the cells of a table."""
+    """An & parts the cells of a table. In maths it aligns, or starts a new column of equations."""
+    last, has_relation = _NOTHING, False
     for token, after in pairwise([*tokens, _NOTHING]):
+        is_aligning = after.kind in _JOINS or last.kind in _JOINS
         if token.kind != "CELL":
+            has_relation = token.kind == "RELATION" or (has_relation and token.kind != "ROW")
+            last = token
             yield token
         elif token.upright and not (after.kind == "RELATION" and after.value in "=≈"):
             yield token._replace(kind="STOP")
+        elif has_relation and not is_aligning:
+            has_relation = False
+            yield token._replace(kind="COLUMN")
 
 
 class Words:
@@ -65,6 +72,7 @@ class Words:
     def __init__(self) -> None:
         self.names: dict[str, str] = {}
         self.letters: set[str] = set()
+        self.heads: set[Name] = set()
         self.functions: set[Name] = set()
 
     def resolve(self, tokens: list[Token]) -> list[Token]:
@@ -344,9 +352,18 @@ class Words:
             return
         if len(name.base) == 1:
             self.letters.add(name.base)
+        if after.kind == "RELATION" and self._starts_statement(token, name):
+            self.done.append(token._replace(kind="STOP"))
         if after.kind == "RELATION" and self.before.kind not in _IN_MATHS:
             self.functions.discard(name)
+            self.heads.add(name)
         self.done.append(token._replace(kind="NAME", value=name))
+
+    def _starts_statement(self, token: Token, name: Name) -> bool:
+        """The ybar of "xbar = 4 ybar = 5", which would else multiply the 4."""
+        kinds = [each.kind for each in self.done[-3:] if each.kind != "MINUS"]
+        is_new = name not in self.heads and name != Name("x")
+        return is_new and token.upright and token.gap > 0 and kinds[-2:] == ["RELATION", "NUMBER"]
 
     def _is_derivative(self, name: Name, primes: int) -> bool:
         """Q'(b), as against the transpose in X'(y - Xb)."""
