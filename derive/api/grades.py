@@ -72,6 +72,7 @@ def grade(
     sheets: PathLike,
     answers: PathLike,
     *,
+    worksheet: str | None = None,
     folder: PathLike | None = None,
     templates: PathLike | None = None,
 ) -> Grades:
@@ -81,5 +82,5 @@ def grade(
     entered in its `to-mark.csv` count.
     """
     results = key_path(Path(sheets)).parent / "grades" if folder is None else Path(folder)
-    book = mark_class(Path(sheets), Path(answers), results)
+    book = mark_class(Path(sheets), Path(answers), results, worksheet)
     return Grades(book, results, folders_of(templates))

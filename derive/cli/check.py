@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import derive
-from derive.api.pages import FORMATS
+from derive.api.pages import FORMATS, format_named
 from derive.cli.output import add_page_options, show
 from derive.errors import InputError
 from derive.files import decode
@@ -59,9 +59,11 @@ def _run_on_several(arguments: Namespace, options: dict[str, Any]) -> int:
     checked = derive.check_all(arguments.work, **options)
     output = arguments.output
     if output and Path(output).suffix[1:].lower() not in (*FORMATS, "txt"):
-        to = arguments.to or "html"
+        is_json = arguments.to and format_named(arguments.to) == "json"
+        to = arguments.to if arguments.to and not is_json else "html"
         checked.save_all(output, to, paper=arguments.paper or "a4", fragment=arguments.fragment)
-        print(f"{checked.text()}\nThe reports are in {Path(output, 'reports')}")
+        told = f"{checked.text()}\nThe reports are in {Path(output, 'reports')}\n"
+        sys.stdout.write(checked.render("json") if is_json else told)
         return checked.exit_status
     for page in () if output or arguments.to else checked.pages:
         show(page, arguments)

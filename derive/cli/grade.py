@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
         help="of the feedback and the summary: html (the default), pdf, md, tex, docx or text; "
         "json prints the marks instead",
     )
+    add("--worksheet", metavar="NAME", help="where a workbook has several tables of answers")
     add("-o", "--output", metavar="DIR", help="default: DIR/grades")
     add("--withhold", action="store_true", help="keep the key's answers out of the feedback")
     add_layout_options(parser)
@@ -28,7 +29,11 @@ def run(arguments: Namespace) -> int:
     is_one_file = output is not None and output.suffix.lower() == ".json"
     folder = None if is_one_file else output
     grades = derive.grade(
-        arguments.sheets, arguments.answers, folder=folder, templates=arguments.templates
+        arguments.sheets,
+        arguments.answers,
+        worksheet=arguments.worksheet,
+        folder=folder,
+        templates=arguments.templates,
     )
     for notice in grades.notices:
         print(f"Note: {notice}", file=sys.stderr)

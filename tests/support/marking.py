@@ -8,24 +8,6 @@ from derive.worksheet.spec import spec_from
 from derive.worksheet.storing import stored
 from derive.worksheet.variants import make_variant
 
-# The pooled slope is 1.6, A's intercept 17/15, and the adjusted gap 3.8.
-DATA_U = {
-    "data": {"group": list("AAABBB"), "x": [1, 2, 3, 2, 4, 6], "y": [2, 5, 6, 9, 10, 15]},
-}
-# The difference line is -4 + 1.5x. At x = 2 the variances are 0.52 and 0.322.
-TWO_FITS = {
-    "at": [2],
-    "lines": [
-        {"group": "0", "intercept": 12, "slope": 2, "covariance": [[0.64, -0.04], [-0.04, 0.01]]},
-        {
-            "group": "1",
-            "intercept": 8,
-            "slope": 3.5,
-            "covariance": [[0.36, -0.012], [-0.012, 0.0025]],
-        },
-    ],
-}
-
 
 def exercise_of(kind, variant=1, **options):
     spec = spec_from({"exercise": [{"kind": kind, **options}]})

@@ -114,7 +114,8 @@ class Follower:
         self._unread.append(part)
 
     def judge(self, part: StoredPart, values: Sequence[Fraction]) -> Finding:
-        right, wrong = {}, {}
+        right: dict[int, Fraction] = {}
+        wrong: dict[int, Fraction] = {}
         for at, value, (low, high) in zip(part.steps, values, part.accepted, strict=True):
             (right if low <= _as_stored(value) <= high else wrong)[at] = value
         finding = Finding(Verdict.RIGHT)

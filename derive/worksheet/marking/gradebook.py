@@ -45,10 +45,10 @@ class Gradebook:
         return Counter(id for ids in made for id in ids if id).most_common()
 
 
-def mark_class(sheets: Path, answers: Path, lists: Path) -> Gradebook:
+def mark_class(sheets: Path, answers: Path, lists: Path, worksheet: str | None) -> Gradebook:
     """`lists` is the folder where the grader enters marks."""
     key = read_key(sheets)
-    submissions = read_submissions(answers, key)
+    submissions = read_submissions(answers, key, worksheet)
     by_hand = read_marks(lists, Register(key))
     rows = submissions.rows
     found = for_each_student(lambda index: _findings(rows[index], key_path(sheets)), len(rows))

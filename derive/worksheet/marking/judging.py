@@ -19,7 +19,8 @@ _DATE = re.compile(
     re.I,
 )
 _SPREADSHEET_ERROR = re.compile(r"#[\w/]+[?!]?|#+|Err:\d+")
-_NO_ANSWER = re.compile(r"[-–—]*")
+_NO_ANSWER = re.compile(r"[-–—]*|NA")  # R saves an empty cell as NA
+_ACCOUNTING = re.compile(r"\([\d.,]+\)|[\d.,]+-")
 _LETTER = re.compile(r"(?:(?:option|choice|answer):? )?[(\[]?([a-z])(?:[.)\]:]+ ?(.*))?", re.I)
 _DOUBTFUL_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
@@ -75,6 +76,8 @@ def _likeliest_numbers(part: StoredPart, text: str) -> list[Fraction]:
 
 def _numbers(part: StoredPart, text: str) -> list[Fraction]:
     if part.form == "number":
+        if _ACCOUNTING.fullmatch(text):
+            raise Unreadable("it may be a negative number, as accounts show them")
         return [read_number(text)]
     values = list(read_line(text)) if part.form == "line" else read_numbers(text)
     if len(values) != len(part.accepted):

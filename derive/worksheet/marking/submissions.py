@@ -44,9 +44,9 @@ def part_ids(variant: StoredVariant) -> list[str]:
     return [part.id for exercise in variant.exercises for part in exercise.parts]
 
 
-def read_submissions(path: Path, key: Key) -> Submissions:
+def read_submissions(path: Path, key: Key, worksheet: str | None = None) -> Submissions:
     known = list(dict.fromkeys(id for variant in key.variants for id in part_ids(variant)))
-    table = read_table(path, expect=[VARIANT, *known])
+    table = read_table(path, expect=[VARIANT, *known], worksheet=worksheet)
     register = Register(key)
     variants = _variants(table, register)
     answers = _answer_columns(table, known)

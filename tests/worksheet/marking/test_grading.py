@@ -12,7 +12,8 @@ import pytest
 
 import derive
 from derive.worksheet.key import read_key
-from tests.support.marking import DATA_U, key_answers, read_rows, write_rows
+from tests.support.marking import key_answers, read_rows, write_rows
+from tests.support.problems import UNEQUAL_X
 
 HEADER = "variant,1a,1b,1c,1d\n"
 RIGHT = "1.6,1.13,4.93,3.8"
@@ -21,7 +22,7 @@ FOLLOWED = "1.75,0.83,4.33,3.5"
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    spec = {"exercise": [{"kind": "pooled-slope", "problem": DATA_U}]}
+    spec = {"exercise": [{"kind": "pooled-slope", "problem": UNEQUAL_X}]}
     return derive.sheet(spec, variants=5).save(tmp_path_factory.mktemp("sheets"), "json").folder
 
 
@@ -91,8 +92,9 @@ def test_a_workbook_that_made_a_date_of_a_fraction(sheets, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(HEADER.strip().split(","))
     book.active.append([1, datetime.datetime(2027, 8, 5), 17 / 15, "#NAME?", 3.8])
+    book.copy_worksheet(book.active).append([2, 1, 1, 1, 1])
     book.save(tmp_path / "answers.xlsx")
-    (script,) = derive.grade(sheets, tmp_path / "answers.xlsx").students
+    (script,) = derive.grade(sheets, tmp_path / "answers.xlsx", worksheet="Sheet").students
     assert [mark.verdict for mark in script.marks] == ["pending", "right", "pending", "right"]
 
 

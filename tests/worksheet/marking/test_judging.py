@@ -7,10 +7,10 @@ from derive.calculation.quantities import Mistake, given, step
 from derive.calculation.storage import Packer
 from derive.worksheet.key import StoredExercise, StoredMistake, StoredPart, WrongAnswer
 from derive.worksheet.marking.judging import mark_exercise
-from tests.support.marking import DATA_U, TWO_FITS, exercise_of, outcomes
+from tests.support.marking import exercise_of, outcomes
+from tests.support.problems import SIX_ROWS, TWO_LINES, UNEQUAL_X
 
 RIGHT, FOLLOWS, WRONG, BLANK, PENDING = "right", "follow-through", "wrong", "blank", "pending"
-SIX_ROWS = {"data": {"group": list("AAABBB"), "x": [1, 2, 3] * 2, "y": [8, 11, 12, 11, 13, 16]}}
 UNFRIENDLY = {
     "data": {"group": list("AAABBB"), "x": [1, 2, 4, 9, 11, 14], "y": [2, 5, 7, 9, 10, 15]}
 }
@@ -30,9 +30,10 @@ def alone(form, answer, mistakes=(), **fields):
             for t in ("2.25", "2.245", "2.255", "9/4", "2,25", "2,250", " +2.25 ", "=9/4")
         ),
         *((t, WRONG) for t in ("2.2449", "2.2551", "2.3", "-2.25", "0", "2,255,000", "1e99")),
-        *((t, BLANK) for t in ("", "  ", "-")),
+        *((t, BLANK) for t in ("", "  ", "-", "NA")),
         *((t, PENDING) for t in ("2027-09-04", "9/4/2027", "04-Sep", "Feb 25", "04.09.2027")),
         *((t, PENDING) for t in ("#NAME?", "#DIV/0!", "2.25 or 2.5", "see my page", "1/0")),
+        *((t, PENDING) for t in ("(2.25)", "2.25-")),
         ("__import__('os').getcwd()", PENDING),
     ],
 )
@@ -68,8 +69,9 @@ def test_a_key_of_two_and_a_quarter(typed, expected):
         ((1.6, 2.13, 5.93, 4.8), [RIGHT, WRONG, WRONG, WRONG]),
     ],
 )
-def test_data_u(typed, expected):
-    assert outcomes(exercise_of("pooled-slope", problem=DATA_U), *typed) == expected
+def test_groups_with_unequal_x(typed, expected):
+    """The pooled slope is 1.6, A's intercept 17/15, and the adjusted gap 3.8."""
+    assert outcomes(exercise_of("pooled-slope", problem=UNEQUAL_X), *typed) == expected
 
 
 @pytest.mark.parametrize("places", [2, 3, 4, 12])
@@ -98,12 +100,12 @@ def test_any_decimals_may_be_carried_through_a_slope_and_its_intercepts(places):
     ],
 )
 def test_two_independent_fits(typed, expected):
-    assert outcomes(exercise_of("difference-interval", problem=TWO_FITS), *typed) == expected
+    assert outcomes(exercise_of("difference-interval", problem=TWO_LINES), *typed) == expected
 
 
 def test_an_answer_may_be_rounded_on_the_way_and_again_at_the_end():
-    lines = [line | {"covariance": [[32.2, 0], [0, 1e-9]]} for line in TWO_FITS["lines"]]
-    exercise = exercise_of("difference-interval", problem=TWO_FITS | {"lines": lines})
+    lines = [line | {"covariance": [[32.2, 0], [0, 1e-9]]} for line in TWO_LINES["lines"]]
+    exercise = exercise_of("difference-interval", problem=TWO_LINES | {"lines": lines})
     typed = ("", "", -1, 8.03, "[-16.74, 14.74]")  # the root of 64.4 is 8.02496
     assert outcomes(exercise, *typed)[2:] == [RIGHT] * 3
     assert outcomes(exercise, "", "", -1, 8.04)[3] == WRONG
@@ -129,7 +131,7 @@ def test_a_mistake_in_a_hidden_step_is_carried_into_a_part_that_skips_the_first_
 
 
 def test_a_wrong_answer_says_why_where_that_is_known():
-    exercise = exercise_of("pooled-slope", problem=DATA_U)
+    exercise = exercise_of("pooled-slope", problem=UNEQUAL_X)
     assert "fewer decimal places" in mark_exercise(exercise, {"1b": "1.1"})[1].finding.note
     trivial = mark_exercise(exercise, {"1a": "0", "1b": "4.333"})[1]
     assert "nothing to work out" in trivial.finding.note

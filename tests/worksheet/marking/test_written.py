@@ -11,12 +11,13 @@ from derive.errors import InputError
 from derive.worksheet.key import Key, StoredVariant
 from derive.worksheet.marking.matching import Matcher
 from derive.worksheet.marking.written import problems_of
-from tests.support.marking import DATA_U, TWO_FITS, read_rows
+from tests.support.marking import read_rows
+from tests.support.problems import TWO_LINES, UNEQUAL_X
 
 SPEC = {
     "exercise": [
-        {"kind": "pooled-slope", "problem": DATA_U},
-        {"kind": "difference-interval", "problem": TWO_FITS},
+        {"kind": "pooled-slope", "problem": UNEQUAL_X},
+        {"kind": "difference-interval", "problem": TWO_LINES},
     ]
 }
 
@@ -33,9 +34,9 @@ def verdicts(checked):
 def test_a_string_is_the_work_and_a_path_is_its_file(tmp_path):
     (tmp_path / "work.txt").write_text("b = 1.75\n")
     for work in ("b = 1.75\n", tmp_path / "work.txt"):
-        assert verdicts(derive.check(work, DATA_U)) == {1: "averaged-slopes"}
-    assert "1.6" in derive.check("b = 1.75", DATA_U).text()
-    assert "1.6" not in derive.check("b = 1.75", DATA_U, withhold=True).render("json")
+        assert verdicts(derive.check(work, UNEQUAL_X)) == {1: "averaged-slopes"}
+    assert "1.6" in derive.check("b = 1.75", UNEQUAL_X).text()
+    assert "1.6" not in derive.check("b = 1.75", UNEQUAL_X, withhold=True).render("json")
 
 
 @pytest.mark.parametrize(("work", "status"), [("2 + 2 = 4", 0), ("2 + 2 = 5", 1), ("Hello.", 3)])
