@@ -1,7 +1,7 @@
 """A calculation as plain data, so that a stored key can mark without the code that set it.
 
 A step is `[symbol, value, formula, is_given, {mistake's position: formula}]`. In a formula, a whole
-number is the position of a step, text is an exact constant, and a list is `[operator, operands...]`.
+number is a step's position, text is an exact constant, and a list is `[operator, operands...]`.
 """
 
 from collections.abc import Iterable, Sequence
