@@ -13,7 +13,7 @@ from derive.calculation.tolerance import Span, Tolerance
 from derive.exercises.exercise import Exercise, Part
 
 # A key is built to end early, but a mistake's steps get rounded: its answers spread this much more.
-_NEAR = 40
+_SPREAD_IN_LAST_STEP, _SPREAD_FROM_EARLIER_STEPS = 3, 40
 
 
 @dataclass(slots=True)
@@ -71,8 +71,6 @@ def scheme_for(exercise: Exercise, places: int) -> Scheme:
 
 def _is_taken_for(marked: PartScheme, made: Mistake, other: Mistake, tolerance: Tolerance) -> bool:
     """Whether honest rounding after the `other` mistake can reach the answer that `made` gives."""
-    if all(other in quantity.mistakes for quantity in marked.quantities):
-        return False  # no steps follow it
     sites = [each for each in lineage(marked.quantities) if other in each.mistakes]
     spans = map(tolerance.making(other, sites).accepted, marked.quantities)
     return all(map(Span.holds, spans, (rounded(v, marked.places) for v in marked.wrong[made])))
@@ -94,7 +92,9 @@ def _collisions(marked: PartScheme, tolerance: Tolerance) -> list[str]:
         return all(map(le, map(abs, map(sub, first, second)), within))
 
     def are_confused(first: Mistake, second: Mistake) -> bool:
-        if not collide(wrong[first], wrong[second], [_NEAR * margin for margin in margins]):
+        are_last = all(first in q.mistakes and second in q.mistakes for q in marked.quantities)
+        spread = _SPREAD_IN_LAST_STEP if are_last else _SPREAD_FROM_EARLIER_STEPS
+        if not collide(wrong[first], wrong[second], [spread * margin for margin in margins]):
             return False
         return (
             collide(wrong[first], wrong[second])

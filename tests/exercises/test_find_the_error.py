@@ -9,7 +9,8 @@ from derive.checking.checker import check_text
 from derive.exercises.kinds.find_the_error import find_the_error
 from derive.models.problem_files import problem_from
 from tests.support.calculator import read_back
-from tests.support.marking import TWO_FITS, exercise_of, outcomes
+from tests.support.marking import exercise_of, outcomes
+from tests.support.problems import TWO_LINES
 
 MISTAKES = find_the_error.options["mistake"].choices
 
@@ -55,7 +56,7 @@ def test_averaged_slopes_are_carried_to_the_end():
 
 
 def test_the_corrected_interval_is_that_of_the_worked_example():
-    exercise = exercise_of("find-the-error", mistake="added-standard-errors", problem=TWO_FITS)
+    exercise = exercise_of("find-the-error", mistake="added-standard-errors", problem=TWO_LINES)
     assert outcomes(exercise, "G", "", "[-2.80, 0.80]") == ["right", "blank", "right"]
     assert outcomes(exercise, "A") == ["sound-line"]
 

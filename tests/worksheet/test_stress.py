@@ -7,6 +7,7 @@ import cloudpickle
 import pytest
 
 import derive
+from tests.support.problems import SIX_ROWS, TWO_LINES
 
 HEAD = """
 import random
@@ -25,14 +26,11 @@ TEMPLATE = 'Add << a >> and << b >>.\n\n<< ask("p") >> Sum?\n\n<< solution() >>\
 CHOICE = TEMPLATE.replace("Sum?", 'Sum?\n\n<< option("x") >> 1\n\n<< option("y") >> 1')
 
 FAR_APART = {"group": list("AAABBB"), "x": [1, 2, 3, 7, 8, 9], "y": [2, 3, 7, 9, 10, 14]}
-THIRDS = {"group": list("AAABBB"), "x": [1, 2, 3, 1, 2, 3], "y": [8, 11, 12, 11, 13, 16]}
-LINES = [{"group": "0", "intercept": 12, "slope": 2}, {"group": "1", "intercept": 8, "slope": 3.5}]
-WIDE = [line | {"covariance": [[0.64, -0.04], [-0.04, 0.01]]} for line in LINES]
 TRAPS = {
     "no-overlap": {"data": FAR_APART},
-    "long-decimals": {"data": THIRDS},
-    "far-crossing": {"lines": LINES, "x_range": [3, 6]},
-    "impossible-covariance": {"lines": WIDE, "x_range": [0, 6]},
+    "long-decimals": SIX_ROWS,
+    "far-crossing": TWO_LINES | {"x_range": [3, 20]},
+    "impossible-covariance": TWO_LINES | {"x_range": [0, 6]},
 }
 
 
@@ -53,6 +51,14 @@ def messages(target, seeds=12):
 @pytest.mark.parametrize("kind", [each.name for each in derive.catalogue()])
 def test_every_built_in_kind_passes(kind):
     assert messages(kind, seeds=6) == ""
+
+
+def test_mistakes_that_rounding_could_confuse_are_drawn_again(write):
+    change = (
+        "third = step('t', a / 3, {SLIP: (3 * a + 1) / 3}); other = Mistake('other', ''); "
+        "c = step('c', 20 * third, {other: 20 * a + 6.7}); parts['p'] = Part(c, [SLIP, other])"
+    )
+    assert "the mistakes slip and other give the same answer" in messages(write(change), seeds=1)
 
 
 def test_a_worker_that_cannot_fork_draws_the_same_exercises():
