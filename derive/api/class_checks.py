@@ -11,10 +11,9 @@ from derive.checking.checker import LARGEST_FILE
 from derive.documents.formats import FORMATS, Options
 from derive.errors import InputError
 from derive.files import read_text
-from derive.worksheet.folder import stage_files
+from derive.worksheet.folder import CHECKS_FILE, OutputFolder, stage_files, stage_page
 from derive.worksheet.marking.piles import Outcome, Work, overview, report_names, table, work_files
 from derive.worksheet.marking.register import seat_of
-from derive.worksheet.marking.saving import CHECKS_FILE, page_files, results_folder
 from derive.worksheet.marking.sharing import for_each_student
 
 _WORTH_A_FORK = 6
@@ -50,11 +49,11 @@ class CheckedClass(Page):
         """Write a report on each file, the summary and checks.csv. Returns the files' names."""
         to, options = format_named(to, FORMATS), Options(paper, fragment, self._folders)
         names = report_names([each for each in self._outcomes if each.report])
-        output = results_folder(Path(folder), CHECKS_FILE)
+        output = OutputFolder(Path(folder), CHECKS_FILE)
         with output.staging() as stage:
             digests = stage_files(stage, {CHECKS_FILE: table(self._outcomes)})
             for page, name in zip([self, *self.pages], ["summary", *names], strict=True):
-                digests |= stage_files(stage, page_files(page.document, name, to, options))
+                digests |= stage_page(stage, page.document, name, to, options)
             output.commit(stage, digests)
         return sorted(digests)
 

@@ -100,6 +100,7 @@ def sheet(
     *,
     variants: int | None = None,
     roster: PathLike | None = None,
+    worksheet: str | None = None,
     seed: int | None = None,
     places: int | None = None,
     fractions: bool | None = None,
@@ -119,4 +120,4 @@ def sheet(
         return Sheets(read, numbered_seats(read.variants))
     from derive.worksheet.roster import read_roster
 
-    return Sheets(read, read_roster(Path(roster)))
+    return Sheets(read, read_roster(Path(roster), worksheet))

@@ -10,6 +10,7 @@ def configure(parser: ArgumentParser) -> None:
     add("spec", nargs="?", metavar="SPEC.toml", help="default: a built-in sheet of four exercises")
     add("--variants", type=int, metavar="N", help="how many versions to build")
     add("--roster", metavar="FILE", help="a table of students, who each get a variant of their own")
+    add("--worksheet", metavar="NAME", help="which sheet of the roster's workbook")
     add("--seed", type=int, metavar="S", help="another seed gives other numbers")
     add(
         "--to",
@@ -25,7 +26,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options = ("variants", "roster", "seed", "places", "fractions", "paper", "templates")
+    options = (
+        "variants",
+        "roster",
+        "worksheet",
+        "seed",
+        "places",
+        "fractions",
+        "paper",
+        "templates",
+    )
     sheets = derive.sheet(arguments.spec, **{name: getattr(arguments, name) for name in options})
     with progress_bar("Building") as progress:
         built = sheets.save(

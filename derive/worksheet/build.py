@@ -50,7 +50,7 @@ def build(
     progress: Callable[[int, int], None] | None = None,
 ) -> Built:
     """With `only`, the seats are part of a class whose other files stay as they are."""
-    folder = OutputFolder(path)
+    folder = OutputFolder(path, KEY_FILE)
     joins_a_class = only and (path / KEY_FILE).exists()
     if joins_a_class and (whole := [name for name in to if name in EXPORTS]):
         raise InputError(

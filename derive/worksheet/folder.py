@@ -11,15 +11,21 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
+from derive.documents.formats import Options, write
+from derive.documents.tree import Document
 from derive.errors import InputError
 from derive.files import write_whole
+from derive.worksheet.key import KEY_FILE
 
 MANIFEST = ".derive-manifest.json"
+GRADEBOOK_FILE, CHECKS_FILE = "gradebook.csv", "checks.csv"
+_SIGNS = {KEY_FILE: "sheets", GRADEBOOK_FILE: "grades", CHECKS_FILE: "checks of written work"}
 _STAGE_PREFIX = ".derive-building-"
 
 # A file's path within the folder, with forward slashes, and the digest of its content.
@@ -39,12 +45,29 @@ def stage_files(stage: Path, files: Mapping[str, bytes]) -> Digests:
     return {name: digest(content) for name, content in files.items()}
 
 
+def stage_page(stage: Path, document: Document, name: str, to: str, options: Options) -> Digests:
+    """The page, and its figures in a folder beside it."""
+    folder, slash, stem = name.rpartition("/")
+    output = write(document, to, replace(options, asset_prefix=f"figures/{stem}-"))
+    files = {folder + slash + asset: data for asset, data in output.assets.items()}
+    return stage_files(stage, {f"{name}.{'txt' if to == 'text' else to}": output.content, **files})
+
+
 class OutputFolder:
-    def __init__(self, path: Path) -> None:
+    """Files that a run does not write again are removed, so a folder serves one command.
+
+    `sign` is the file that shows which.
+    """
+
+    def __init__(self, path: Path, sign: str) -> None:
         if path.exists() and not path.is_dir():
-            raise InputError("is a file; give a folder to build the sheets in", str(path))
+            raise InputError("is a file; give a folder to write in", str(path))
         self.path = path
         self._recorded = self._read_manifest()
+        for name, content in _SIGNS.items():
+            if name != sign and name in self._recorded:
+                cause = f"holds {content}; choose another folder, such as a new one inside it"
+                raise InputError(cause, str(path))
 
     def _read_manifest(self) -> dict[str, list[str]]:
         """A file has two digests only while a build that replaces it is being moved into place."""

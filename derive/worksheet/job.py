@@ -9,7 +9,7 @@ from derive.documents import formats
 from derive.documents.tree import Document
 from derive.worksheet import pages
 from derive.worksheet.exports.interface import EXPORTS, export_named
-from derive.worksheet.folder import Digests, stage_files
+from derive.worksheet.folder import Digests, stage_page
 from derive.worksheet.key import StoredVariant
 from derive.worksheet.key_tables import key_table_rows
 from derive.worksheet.seats import Seat
@@ -57,17 +57,12 @@ class Job:
         return Share(stored(variant), digests, key_table_rows(variant), pieces, flaws)
 
     def stage_document(self, document: Document, name: str) -> Digests:
-        folder, slash, stem = name.rpartition("/")
-        options = formats.Options(
-            self.spec.paper, self.fragment, self.spec.folders, f"figures/{stem}-"
-        )
-        files = {}
+        options = formats.Options(self.spec.paper, self.fragment, self.spec.folders)
+        digests: Digests = {}
         for to in self.to:
             if to in PAGE_FORMATS:
-                output = formats.write(document, to, options)
-                files[f"{name}.{to}"] = output.content
-                files |= {folder + slash + asset: data for asset, data in output.assets.items()}
-        return stage_files(self.stage, files)
+                digests |= stage_page(self.stage, document, name, to, options)
+        return digests
 
 
 def sheet_name(seat: Seat) -> str:

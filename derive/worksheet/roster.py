@@ -60,9 +60,9 @@ class _Student(NamedTuple):
     row: _Row
 
 
-def read_roster(path: Path) -> list[Seat]:
+def read_roster(path: Path, worksheet: str | None = None) -> list[Seat]:
     """A seat for each student, in the roster's order."""
-    rows = _rows(path)
+    rows = _rows(path, worksheet)
     header = _header(rows)
     listed = _under(header, rows) if header else _without_header(rows)
     students = _once_each([s for s in listed if not _NOT_A_STUDENT.fullmatch(s.name)], path)
@@ -73,14 +73,14 @@ def read_roster(path: Path) -> list[Seat]:
     return [Seat(ids[each.row.number], each.name, each.id) for each in students]
 
 
-def _rows(path: Path) -> list[_Row]:
+def _rows(path: Path, worksheet: str | None) -> list[_Row]:
     """Every row that holds something. A table's reader would take some names for notes."""
     source, data = str(path), files.read_bytes(path, limits.FILE_SIZE)
     expect = [name for names in _HEADINGS.values() for name in names.split(", ")]
     if zipfile.is_zipfile(path) or path.suffix.lower() == ".xls":
         from derive.tables.workbooks import workbook_grid
 
-        grid = workbook_grid(data, source, expect, None, None)
+        grid = workbook_grid(data, source, expect, worksheet, None)
     else:
         grid = text_grid(files.decode(data, source), source, expect, None)
     numbered = (each for each in enumerate(grid.rows, start=1) if filled(each[1]))
