@@ -38,8 +38,10 @@ def under_equations(
     """
     scope, wanted = trial.scope, names_in(left) + names_in(right)
     recent = [each for each in reversed(scope.equations) if not (sound and each.astray)]
-    bases = {name.base for name in wanted}
-    related = [each for each in recent if bases & _bases(each) or trial.stance.expanded is None]
+    first, second = trial.symbols(left), trial.symbols(right)
+    is_lone = isinstance(left, Name) and len(first) == 1
+    at_stake = first if is_lone else first ^ second or first
+    related = [each for each in recent if at_stake & trial.symbols(each.left, each.right)]
     together: list[Equation] = []
     for equation in related[:_SINGLES]:
         solution = _solution([equation], scope, trial.stance, wanted)
@@ -69,10 +71,6 @@ def substituted(side: Expr, old: Expr, new: Expr) -> Expr:
 
     result = rewritten(side, put_in) if names_in(old) else side
     return result if found else side
-
-
-def _bases(equation: Equation) -> set[str]:
-    return {name.base for side in equation[:2] for name in names_in(side)}
 
 
 def _solution(

@@ -19,7 +19,7 @@ from derive.checking.evaluating.values import (
     entries,
     scalar,
 )
-from derive.checking.reading.syntax import Name
+from derive.checking.reading.syntax import Name, Node, is_op, operands
 
 
 def mean_symbol(variable: Name) -> Name:
@@ -44,6 +44,16 @@ def variables_of(symbol: Name) -> list[Name]:
     cut = symbol.sub.index(";")
     subs = symbol.sub[:cut], symbol.sub[cut + 1 :]
     return [Name(*each) for each in zip(bases, symbol.accent.split(" "), subs, strict=True)]
+
+
+def is_conditional(moment: Node) -> bool:
+    """Whether it has a condition beyond the predictor, which regression holds fixed anyway."""
+    parts = (moment,) if moment.op == "given" else moment.args
+    conditions = [operands(part)[1] for part in parts if is_op(part, "given")]
+    if not conditions:
+        return False
+    is_predictor = isinstance(conditions[0], Name) and conditions[0].base in ("x", "X")
+    return not is_predictor or not is_op(parts[-1], "given")
 
 
 class Moments:

@@ -26,8 +26,8 @@ from derive.checking.reading.syntax import (
 if TYPE_CHECKING:
     from derive.checking.problems.glossary import Glossary
 
-# The operations that one side may cost: about a second.
-MOST_EFFORT = 100_000
+# The operations that one side may cost: about half a second.
+MOST_EFFORT = 60_000
 _EQUATIONS_KEPT = 8
 X = Name("x")
 

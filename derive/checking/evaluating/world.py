@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from derive.checking.evaluating import conventions
 from derive.checking.evaluating.functions import FUNCTIONS, critical_values
-from derive.checking.evaluating.moments import Moments, variables_of
+from derive.checking.evaluating.moments import Moments, is_conditional, variables_of
 from derive.checking.evaluating.points import drawn_indicator, drawn_size, drawn_value, free_index
 from derive.checking.evaluating.scope import Formula, Known, Scope
 from derive.checking.evaluating.sums import mean_behind, total_size
@@ -33,9 +33,9 @@ from derive.checking.reading.syntax import (
     Name,
     Node,
     Number,
+    contains,
     node,
     operands,
-    walk,
 )
 
 if TYPE_CHECKING:
@@ -107,6 +107,7 @@ class World:
         self.variants = 1
         self.is_personal = False
         self.in_moment = False
+        self._is_shifted = False
         self._memo: dict[object, Value] = {}
         self._open: list[Formula] = []
         self._moments = Moments(self._statistic, scope.spend)
@@ -154,11 +155,13 @@ class World:
             return self._derivative(args[0], args[1], bound)
         if op == "call":
             return self._call(expr, bound)
+        if op in MOMENTS and is_conditional(expr):
+            return self._name(Name(show(expr)), _NOTHING)
         if op in MOMENTS or op in ("CI", "PI"):
             return self._moment(expr, bound)
-        if op == "given" and isinstance(args[1], Name) and args[1].base in "xX":
-            return self.value(args[0], bound)  # regression holds the predictor fixed anyway
-        raise Undecidable("a condition is not read" if op == "given" else "the dots are not read")
+        if op == "given" and not is_conditional(expr):
+            return self.value(args[0], bound)
+        raise Undecidable("the dots are not read" if op == "dots" else "a condition is not read")
 
     # Names
 
@@ -323,6 +326,8 @@ class World:
                 return value
         if len(arguments) == 1 and name.base.islower() and not name.accent and self._known(name):
             return self._name(written, bound) * arguments[0]
+        if self._is_shifted:
+            raise Undecidable(f"{show(written)} is not defined")
         return self._free(applied(name, arguments), is_random)
 
     # Sums, derivatives and moments
@@ -367,7 +372,7 @@ class World:
                 self.scope, self.stance, self.seed, {**self.cells, name: shifted}, self.edits
             )
             world.drawn, world.sizes, world.pending = self.drawn, self.sizes, self.pending
-            world._open = self._open
+            world._open, world._is_shifted = self._open, True
             heights.append(world.value(body, {**bound, name: shifted} if name in bound else bound))
             self.is_personal |= world.is_personal
         if heights[0] == heights[1] and self._is_opaque(body):
@@ -375,7 +380,7 @@ class World:
         return (heights[0] + heights[1] * -1) * (1 / (2 * _STEP))
 
     def _is_opaque(self, body: Expr) -> bool:
-        return isinstance(body, Name) or any(type(e) is Node and e.op == "call" for e in walk(body))
+        return isinstance(body, Name) or contains(body, "call")
 
     def _moment(self, expr: Node, bound: Bound) -> Value:
         was_in_moment, self.in_moment = self.in_moment, True

@@ -28,8 +28,8 @@ def failure(link: Link) -> Finding:
     try:
         return _sorted_out(link)
     except Undecidable as error:
-        is_elided = link.uses("dots") and not is_op(link.right, "list", "matrix")
-        return ASSUMED if defined_side(link) and not is_elided else unchecked(error)
+        is_mean = isinstance(link.left, Name) and link.left.accent == "bar"
+        return ASSUMED if defined_side(link) and not is_mean else unchecked(error)
 
 
 def _sorted_out(link: Link) -> Finding:

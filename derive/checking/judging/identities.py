@@ -16,7 +16,7 @@ from derive.checking.evaluating.world import World
 from derive.checking.judging.evidence import refuted
 from derive.checking.judging.findings import HOLDS, Finding, unchecked
 from derive.checking.judging.links import Link
-from derive.checking.reading.syntax import MOMENTS, contains
+from derive.checking.reading.syntax import MOMENTS, Name, contains
 
 STRUCTURES = ("sum", "derivative", "matrix", "list", "transpose", "det", *MOMENTS)
 _FAR_OUT = Fraction(10**9)
@@ -45,6 +45,8 @@ def false_identity(link: Link) -> Finding | None:
     is_equation = link.is_first and not link.uses(*STRUCTURES)
     if link.about or (is_equation and link.cues.sets_up):
         return None
+    if _is_beyond_identities(link, is_equation):
+        return None
     if any(trial.holds(*link.sides, POSITIVE_SEEDS) for trial in plain_trials(link)):
         return unchecked("it holds only where the symbols are positive")
     alike = next((trial for trial in plain_trials(link) if trial.shares_symbols(*link.sides)), None)
@@ -62,6 +64,19 @@ def false_identity(link: Link) -> Finding | None:
     if not alike or not is_exposed or (is_equation and len(left) == 1 and not _agree_far_out(link)):
         return None
     return refuted(*link.sides, alike)
+
+
+def _is_beyond_identities(link: Link, is_equation: bool) -> bool:
+    """P² = P, a second model for Y, or a property of a function that the page never defines."""
+    names = [isinstance(side, Name) for side in link.sides]
+    if all(names) or (is_equation and any(names)):
+        return True
+    worlds = [link.fresh.at(side).world for side in link.sides]
+    heads = [formula.head for world in worlds for formula in world.expansions]
+    if is_equation and any(head.base in ("y", "Y") and not head.accent for head in heads):
+        return True
+    cells = (cell for world in worlds for cell in world.drawn if " " not in cell.base)
+    return any(part.startswith("(") for cell in cells for part in cell.sub)
 
 
 def _cannot_lose_symbols(link: Link) -> bool:
@@ -102,7 +117,8 @@ def _if_independent(link: Link, trial: Trial) -> Finding | None:
         return None
     if not trial.but(independent=True, apart=True).holds(*link.sides):
         return None
-    is_sample = len({name.base for name in trial.symbols(link.left)} - _WEIGHTS) <= 1
+    bases = {name.base for name in trial.symbols(link.left)}
+    is_sample = len(bases - _WEIGHTS) <= 1 or "ε" in bases
     is_unsaid = link.scope.assumes_independence is None
     if is_sample and is_unsaid and trial.but(independent=True).holds(*link.sides):
         return (

@@ -9,10 +9,11 @@ from derive.checking.evaluating.numerals import numerals
 from derive.checking.evaluating.rounding import Agreement, Comparison
 from derive.checking.evaluating.scope import Equation, Scope
 from derive.checking.evaluating.trials import GENERAL, Trial, assumptions
+from derive.checking.evaluating.values import Matrix
 from derive.checking.evaluating.world import Stance
 from derive.checking.judging.cues import Cues
 from derive.checking.problems.meanings import Meaning
-from derive.checking.reading.syntax import MOMENTS, Expr, Name, Number, contains, names_in
+from derive.checking.reading.syntax import MOMENTS, Expr, Name, Number, contains, is_zero, names_in
 
 
 @dataclass
@@ -42,7 +43,11 @@ class Link:
     def in_matrices(self) -> bool:
         """Whether letters stand for matrices that the page never writes out."""
         trial = Trial(self.scope, Stance(matrices=True))
-        return self.scope.uses_matrices and all(map(trial.can_value, self.sides))
+        if not (self.scope.uses_matrices and all(map(trial.can_value, self.sides))):
+            return False
+        kinds = {isinstance(trial.at(side).value, Matrix) for side in self.sides}
+        is_flexible = any(map(is_zero, self.sides)) or any(name.base == "I" for name in self.names)
+        return len(kinds) == 1 or is_flexible
 
     @cached_property
     def valued(self) -> Trial:

@@ -17,6 +17,7 @@ from derive.checking.reading.syntax import (
     MOMENTS,
     Expr,
     Name,
+    contains,
     difference,
     is_op,
     is_zero,
@@ -63,7 +64,9 @@ def wrong_step(link: Link) -> Finding | None:
             return replace(wrong_value(*link.sides, trial, _DOES_NOT_FOLLOW), is_step=True)
         is_same_matter = symbols == earlier and len(given) == 1
         typo = find_typo(*link.sides, trial)
-        if typo or (is_same_matter and isinstance(link.left, Name)):
+        if typo or (
+            is_same_matter and isinstance(link.left, Name) and link.left not in names_in(link.right)
+        ):
             return replace(refuted(*link.sides, trial, typo, _DOES_NOT_FOLLOW), is_step=True)
         if is_same_matter and not _may_be_a_second_equation(link, latest):
             why = "it does not follow from the equation above, but may be a new one"
@@ -72,15 +75,18 @@ def wrong_step(link: Link) -> Finding | None:
 
 
 def _may_be_a_second_equation(link: Link, first: Equation) -> bool:
-    """Normal equations differ in their numbers, or in the degree of what they sum."""
-
-    def highest(*sides: Expr) -> int:
-        sums = (part for side in sides for part in walk(side) if is_op(part, "sum"))
-        return max(map(_degree, sums), default=0)
-
-    numbers = sum(1 for side in link.sides for _ in numerals(side))
+    """Normal equations differ in their numbers, or in what they sum."""
     has_total = any(is_result(side) and not is_zero(side) for side in link.sides)
-    return has_total or numbers > 2 or highest(*link.sides) != highest(first.left, first.right)
+    if has_total or sum(1 for side in link.sides for _ in numerals(side)) > 2:
+        return True
+    own, earlier = _summands(*link.sides), _summands(first.left, first.right)
+    if any(contains(each, "add") for each in own + earlier):
+        return max(map(_degree, own), default=0) != max(map(_degree, earlier), default=0)
+    return not set(map(show, own)) <= set(map(show, earlier))
+
+
+def _summands(*sides: Expr) -> list[Expr]:
+    return [operands(part)[3] for side in sides for part in walk(side) if is_op(part, "sum")]
 
 
 def _degree(expr: Expr) -> int:

@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 
-from derive.checking.evaluating.moments import covariance_symbol, mean_symbol
+from derive.checking.evaluating.moments import covariance_symbol, is_conditional, mean_symbol
 from derive.checking.evaluating.scope import family
 from derive.checking.evaluating.values import Undecidable
 from derive.checking.evaluating.world import World, applied
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (
     INDEX_LETTERS,
+    MOMENTS,
     Expr,
     Name,
     Node,
     Number,
     constant,
+    contains,
     is_op,
     names_in,
     node,
@@ -40,7 +42,8 @@ class Subject:
 
     def recurs_in(self, side: Expr, other: Expr) -> bool:
         """Whether the other side speaks of the subject too, and so cannot define it."""
-        own = set(map(family, names_in(side))) - set(self.parameters)
+        names = names_in(side)[:1] if contains(side, "given") else names_in(side)
+        own = set(map(family, names)) - set(self.parameters)
         return bool(own & set(map(family, names_in(other))))
 
     def solved(self, body: Expr) -> Expr:
@@ -70,6 +73,8 @@ def subject_of(side: Expr, world: World) -> Subject | None:
         if len(parameters) == len(rest):
             return Subject(first, parameters)
         return None if any(map(names_in, rest)) else Subject(show(side))
+    if side.op in MOMENTS and is_conditional(side):
+        return Subject(Name(show(side)))
     if side.op in ("CI", "PI"):
         return Subject(show(side))
     variables = [

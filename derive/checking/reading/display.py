@@ -65,8 +65,8 @@ def _operation(expr: Node) -> str:
             return f"Σ{_range(*args[:3])} {_term(args[3])}"
         case "derivative":
             return f"∂({show(args[1])})/∂{show(args[0])}"
-        case "given":
-            return " | ".join(map(show, args))
+        case "given" | "equals":
+            return (" | " if expr.op == "given" else " = ").join(map(show, args))
         case "dots":
             return "…"
         case name:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from derive.checking.reading import spelling
+from derive.checking.reading.passages import COMPUTED
 from derive.checking.reading.scanner import Piece, group_end, inside, scan
 from derive.checking.reading.syntax import DOT, INDEX_LETTERS, ONES, Name, Number
 
@@ -92,6 +93,8 @@ class Lexer:
             self._root()
         elif text == "^":
             self._exponent()
+        elif text == COMPUTED:
+            self._emit("UNKNOWN", "a value that code fills in")
         elif text.startswith("<-"):  # R's assignment, or an arrow to a remark
             is_remark = not self.tokens or self.tokens[-1].kind not in ("NAME", "WORD")
             self._emit("STOP" if is_remark else "RELATION", "=")

@@ -137,6 +137,9 @@ class _Builder(Transformer[LarkToken, Expr]):
     def norm(self, inner: Expr) -> Expr:
         return node("norm", inner)
 
+    def equals(self, left: Expr, right: Expr) -> Expr:
+        return node("equals", left, right)
+
     def given(self, inner: Expr, condition: Expr) -> Expr:
         return node("given", inner, condition)
 
@@ -200,7 +203,7 @@ def _plain(expr: Expr) -> Expr:
 def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:
     """Tell opening bars from closing ones, and refuse what is too deep to evaluate."""
     open_marks: list[str] = []
-    previous = ""
+    previous, kinds = "", set[str]()
     for position, token in enumerate(tokens):
         kind = token.kind
         if kind == "UNKNOWN":
@@ -217,6 +220,8 @@ def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:
             else:
                 open_marks.append(kind)
                 kind = "L" + kind
+        elif kind == "RELATION" and token.value == "=" and "GIVEN" in kinds:
+            kind = "IS"
         elif kind in OPENERS:
             open_marks.append(kind)
         elif kind in CLOSERS and open_marks:
@@ -226,6 +231,7 @@ def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:
         if len(open_marks) > DEEPEST:
             raise Unreadable(f"brackets are nested more than {DEEPEST} deep", token.offset)
         previous = kind
+        kinds.add(kind)
         leaf = _Leaf(kind if kind in _KEPT else f"_{kind}", "", token.offset)
         leaf.value = token.value
         yield leaf

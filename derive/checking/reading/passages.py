@@ -36,21 +36,24 @@ _MACRO = re.compile(
     rf"(?P<body>{_BRACED})"
 )
 _IS_LATEX = re.compile(r"\\(?:begin\{|documentclass|section|item\b|[\[(])")
+COMPUTED = "⍰"
+_INLINE_R = re.compile(r"`r [^`\n]*`")
 _COMMENT = re.compile(r"(?<![\\\d])(?<!\d )%.*")
 _NOT_WORK = re.compile(
     r"\A---\n(?=\w+:).*?\n---$"
     r"|^[ \t]*```+[ \t]*(?!(?:math|latex|tex|text|txt|plain)\b)[{A-Za-z].*?(?:^[ \t]*```+|\Z)"
-    r"|<!--.*?(?:-->|\Z)"
+    r"|^~~~.*?(?:^~~~|\Z)|<!--.*?(?:-->|\Z)"
+    r'|(?<![$`])`(?!r )[^`$"\n]*+(?:[$"](?<=[\w(= ][$"])(?=\w)[^`\n]*+)`(?![$`])'
     r"|\\begin\{(verbatim|lstlisting|minted|tikzpicture|comment)\}.*?(?:\\end\{\1\}|\Z)"
     r"|\\end\{document\}.*",
     re.DOTALL | re.MULTILINE,
 )
 _ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|split"
 _OPENING = re.compile(
-    rf"\\\\|\\\$|\$\$|\$`|\$|\\\[|\\\(|^[ \t]*```+[ \t]*math\b|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}",
+    rf"\\\\|\\\$|\{{\$\$\}}|\$\$|\$`|\$|\\\[|\\\(|^[ \t]*```+[ \t]*math\b|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}",
     re.MULTILINE,
 )
-_CLOSING = {"$$": "$$", "$`": "`$", "$": "$", r"\[": r"\]", r"\(": r"\)"}
+_CLOSING = {"{$$}": "{/$$}", "$$": "$$", "$`": "`$", "$": "$", r"\[": r"\]", r"\(": r"\)"}
 _LONGEST_PASSAGE = 20_000
 _HEADING = re.compile(
     r"^[ \t]*(?:#{1,6} |\\(?:chapter|(?:sub)*section|paragraph)\*?\{|\\begin\{(?=ex|prob|theorem)"
@@ -59,13 +62,13 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _MARKUP = re.compile(
-    r"^[ \t]*```.*|^[ \t]*(?:[~=*-]{2,} )|(?<= )[~=*-]{2,}[ \t]*$|^[ \t]*(?:[-=_*][ \t]*){3,}$|`r [^`\n]*`|`"
+    r"^[ \t]*```.*|^[ \t]*(?:[~=*-]{2,} )|(?<= )[~=*-]{2,}[ \t]*$|^[ \t]*(?:[-=_*][ \t]*){3,}$|`"
     r"|^[ \t]*(?:>[ \t]*)*(?:#{1,6} |[*•] (?=\S)|(?<!  )- (?=\S)|- (?=.*(?:[=≈$]|[a-z]{4}))|\+ (?=[$*A-Z])|\d{1,2}[.)] |\(?[a-z]\) "
     r"|\((?:\d{1,2}|[ivx]+)\) +(?![-+*/=×·]))|^[ \t]*>+"
     r"|(?<![\w)\]])\*\*(?=\S)|(?<=\S)\*\*(?![\w(-])"
     r"|(?<![^\s(])\*(?=[A-Za-z][^*\n]{0,200}\*(?!\w))|(?<=[A-Za-z.]{3})\*(?=[ .,:;]|$)(?! *[\d=])"
     r"|(?<=\])\((?:https?:|[/#.])[^)\n]*\)|https?://\S+|</?[a-z]{1,10}(?: [a-z-]+=[^<>\n]*)?/?>"
-    r"|\{[#.][^}\n]*\}|&[a-z]{2,6};|\\item\b(?:\[[^\]\n]*\])?"
+    r"|\{(?:[#.]|[a-z-]{4,}=)[^}\n]*\}|&[a-z]{2,6};|\\item\b(?:\[[^\]\n]*\])?"
     r"|\\(?:begin|end|label|ref|eqref|cite[a-z]*|includegraphics|usepackage|documentclass|url|input"
     r"|[hv]space|set[a-z]+|[a-z]+setup|geometry|rule|newtheorem)\b\*?"
     rf"(?:\[[^\]\n]*\]|{_BRACED})*",
@@ -89,6 +92,7 @@ def formula_page(text: str) -> Page:
 
 def read_page(text: str) -> Page:
     text = _NOT_WORK.sub(_spaces, text.translate(_FULL_WIDTH))
+    text = _INLINE_R.sub(lambda match: COMPUTED.ljust(len(match[0])), text)
     if _IS_LATEX.search(text):
         text = _COMMENT.sub(_spaces, text)
     macros = {match["name"]: _macro(match) for match in _MACRO.finditer(text)}
@@ -147,7 +151,7 @@ def _maths(text: str) -> Iterator[tuple[int, Passage, int]]:
         if is_environment:
             yield match.start(), Passage("display", match.start(), position), position
         else:
-            is_inline = opening in ("$", "$`", r"\(")
+            is_inline = opening in ("$", "$`", "{$$}", r"\(")
             yield match.start(), Passage("inline" if is_inline else "display", start, end), position
 
 

@@ -54,6 +54,7 @@ class _Run:
     lead: list[Token] = field(default_factory=list)
     tail: Token | None = None
     column: int = 0
+    is_cut: bool = False
 
 
 _MOST_BEFORE, _MOST_AFTER = 3000, 200
@@ -216,6 +217,8 @@ def _runs(tokens: Iterator[Token]) -> Iterator[_Run]:
     run, lead = _Run([], starts_row=True), list[Token]()
     depth = column = 0
     for token in tokens:
+        if depth and not token.upright and token.kind in ("IMPLIES", "COLON"):
+            token = token._replace(kind="UNKNOWN")
         is_break = token.kind in _BREAKS or token.kind in _ROW_ENDS
         if not is_break and not (token.kind in _SEPARATORS and not depth):
             if run.tokens and not depth and _stands_apart(run.tokens, token):
@@ -243,6 +246,8 @@ def _stands_apart(tokens: list[Token], token: Token) -> bool:
     """Whether a wide space, or a second number, starts something new in plain text."""
     last = tokens[-1]
     if last.kind not in ENDS_OPERAND or token.kind not in STARTS_OPERAND or not token.upright:
+        return False
+    if token.roman:
         return False
     return token.gap > 1 and any(each.kind == "RELATION" for each in tokens[-100:])
 
@@ -287,15 +292,16 @@ def _is_punctuation(run: _Run) -> bool:
 
 def _is_remark(tokens: list[Token], start: int, end: int) -> bool:
     """Whether the brackets hold a statement of their own, such as (n = 12)."""
-    is_apart = not start or tokens[start - 1].kind in ENDS_OPERAND
+    is_apart = not start or (tokens[start - 1].kind in ENDS_OPERAND and tokens[start].gap > 0)
     is_whole = end == len(tokens) - 1 or not start
     return is_apart and is_whole and any(each.kind == "RELATION" for each in tokens[start:end])
 
 
 def _split(run: _Run, start: int, end: int) -> Iterator[_Run]:
-    if start:
-        yield _Run(run.tokens[:start], run.starts_row, run.lead)
     inner = run.tokens[start + 1 : end]
+    if start:
+        is_cut = end == len(run.tokens) and bool(inner) and not run.tokens[start].upright
+        yield _Run(run.tokens[:start], run.starts_row, run.lead, is_cut=is_cut)
     if sum(token.kind in OPENERS for token in inner) < 50:
         stop = Token("STOP", "", run.tokens[start].offset)
         yield from _runs(iter([stop, *inner, stop]))
@@ -326,7 +332,8 @@ def _sides(run: _Run) -> list[Side]:
             run.starts_row = False
         else:
             sides[0].partial = _is_cut_short(run, parts[0][1])
-    if sides and run.tail and run.tail.kind == "PROSE" and _SCALES.fullmatch(run.tail.value):
+    is_scaled = run.tail and run.tail.kind == "PROSE" and _SCALES.fullmatch(run.tail.value)
+    if sides and (is_scaled or run.is_cut):
         sides[-1].partial = True
     return sides
 

@@ -237,7 +237,7 @@ class Words:
                 return True
             return False
         is_squared = after.kind == "CARET" and self.ahead(4).kind == "OPEN"
-        is_aside = token.upright and after.gap and len(word) > 3
+        is_aside = token.upright and not token.roman and after.gap and len(word) > 3
         if is_squared or (after.kind in OPENERS and not is_aside):
             self._call(token, function, self.position + 4 * is_squared)
             return True
@@ -363,7 +363,13 @@ class Words:
         """The ybar of "xbar = 4 ybar = 5", which would else multiply the 4."""
         kinds = [each.kind for each in self.done[-3:] if each.kind != "MINUS"]
         is_new = name not in self.heads and name != Name("x")
-        return is_new and token.upright and token.gap > 0 and kinds[-2:] == ["RELATION", "NUMBER"]
+        return (
+            is_new
+            and token.upright
+            and not token.roman
+            and token.gap > 0
+            and kinds[-2:] == ["RELATION", "NUMBER"]
+        )
 
     def _is_derivative(self, name: Name, primes: int) -> bool:
         """Q'(b), as against the transpose in X'(y - Xb)."""
