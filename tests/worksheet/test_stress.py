@@ -29,7 +29,7 @@ FAR_APART = {"group": list("AAABBB"), "x": [1, 2, 3, 7, 8, 9], "y": [2, 3, 7, 9,
 TRAPS = {
     "no-overlap": {"data": FAR_APART},
     "long-decimals": SIX_ROWS,
-    "far-crossing": TWO_LINES | {"x_range": [3, 20]},
+    "far-crossing": TWO_LINES | {"x_range": [3, 100]},
     "impossible-covariance": TWO_LINES | {"x_range": [0, 6]},
 }
 
