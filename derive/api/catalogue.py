@@ -2,10 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import TYPE_CHECKING
-
-import lazy_loader
 
 from derive.documents.locations import BUILT_IN
 from derive.fields import choose
@@ -23,13 +20,6 @@ class Listed:
     options: Mapping[str, str] = field(default_factory=dict)
 
 
-def _put_off_sympy() -> None:
-    """Every kind imports the derived formulas, and a listing uses none: let them load on use."""
-    package = import_module("derive.models.derivations")
-    formulas = lazy_loader.load(f"{package.__name__}.formulas", suppress_warning=True)
-    vars(package).setdefault("formulas", formulas)
-
-
 def _described(option: "Option") -> str:
     default = option.default
     if isinstance(default, bool):
@@ -45,7 +35,6 @@ def _described(option: "Option") -> str:
 def _kinds() -> Iterator[Listed]:
     from derive.exercises.registry import built_in_names, find_kind
 
-    _put_off_sympy()
     for kind in map(find_kind, built_in_names()):
         options = {name: _described(option) for name, option in kind.options.items()}
         yield Listed(kind.name, kind.summary, options)

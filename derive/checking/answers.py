@@ -86,7 +86,12 @@ def equivalent(typed: str, expected_latex: str) -> bool:
     answers = [completed(each, scope) for each in _last_side(typed)]
     scope.note_roles([expected, *answers])
     with _refusing():
-        return any(are_identical(answer, expected, scope) for answer in answers)
+        if any(are_identical(answer, expected, scope) for answer in answers):
+            return True
+    # With a hat or a subscript left off it may still be right, which only a person can say.
+    if strangers := [name for name in names_in(answers[0]) if name not in names_in(expected)]:
+        raise Unreadable(f"the key has no '{show(strangers[0])}'")
+    return False
 
 
 @contextmanager

@@ -83,5 +83,5 @@ def frame(name: str, options: Options, **context: Any) -> str:
         return template.render(context, paper=options.paper, fragment=options.fragment)
     except jinja2.TemplateSyntaxError as error:
         raise InputError(str(error.message), f"{error.filename}:{error.lineno}") from None
-    except (jinja2.TemplateError, UnicodeDecodeError) as error:
+    except jinja2.TemplateError as error:
         raise InputError(str(error), name) from None

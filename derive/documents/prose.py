@@ -38,7 +38,7 @@ def _to_marker(_: Any, value: Any) -> str:
 @cache
 def _environment(folders: Folders) -> jinja2.Environment:
     # Escaping is on only so that macros return Markup; markers hold nothing to escape.
-    prose = environment(folders, _to_marker).overlay(autoescape=True, auto_reload=False)
+    prose = environment(folders, _to_marker).overlay(autoescape=True, auto_reload=bool(folders))
     prose_helpers.install(prose, lambda: _slots.get().style)
     return prose
 
@@ -63,7 +63,7 @@ def render(
         raise InputError(error.message or "", f"{error.filename}:{error.lineno}") from None
     except InputError:
         raise
-    except (jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+    except Exception as error:  # a template is its author's program, and can fail in any way
         raise InputError(str(error), _place(error, template)) from error
     finally:
         _slots.reset(token)
@@ -76,10 +76,6 @@ def _render_block(template: jinja2.Template, block: str, context: Mapping[str, A
         return "".join(template.blocks[block](template.new_context(dict(context))))
     except Exception:
         template.environment.handle_exception()  # puts the template's line in the traceback
-
-
-def has_block(template: str, block: str, folders: Folders = ()) -> bool:
-    return block in _environment(folders).get_template(template).blocks
 
 
 def _place(error: Exception, template: str) -> str:

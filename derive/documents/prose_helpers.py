@@ -18,6 +18,8 @@ def _flattened(items: Iterable[Any]) -> Iterator[Any]:
     for item in items:
         if isinstance(item, Equation | Result):
             yield item
+        elif isinstance(item, str) or not isinstance(item, Iterable | None):
+            raise TypeError(f"{item!r} is not a quantity")
         elif item is not None:
             yield from _flattened(item)
 

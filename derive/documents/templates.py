@@ -1,15 +1,30 @@
 """The template environment, with delimiters that keep Jinja clear of TeX."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import jinja2
+from jinja2.loaders import split_template_path
 
 from derive.documents.locations import BUILT_IN
+from derive.files import MEGABYTE, read_text
 
 Folders: TypeAlias = tuple[Path, ...]
+
+
+def _users(folders: Folders, name: str) -> tuple[str, str, Callable[[], bool]] | None:
+    """A user's template, in whatever encoding their editor saved it."""
+    for folder in folders:
+        if (path := folder.joinpath(*split_template_path(name))).is_file():
+            saved = path.stat().st_mtime_ns
+            return read_text(path, MEGABYTE), str(path), partial(_is_unchanged, path, saved)
+    return None
+
+
+def _is_unchanged(path: Path, saved: int) -> bool:
+    return path.is_file() and path.stat().st_mtime_ns == saved
 
 
 @cache
@@ -18,7 +33,9 @@ def environment(
 ) -> jinja2.Environment:
     """Templates in `folders` take the place of the built-in ones of the same name."""
     return jinja2.Environment(
-        loader=jinja2.FileSystemLoader([*folders, BUILT_IN], encoding="utf-8-sig"),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.FunctionLoader(partial(_users, folders)), jinja2.FileSystemLoader(BUILT_IN)]
+        ),
         variable_start_string="<<",
         variable_end_string=">>",
         block_start_string="<%",

@@ -56,10 +56,6 @@ def load_kind(path: Path) -> Kind:
     template = path.with_suffix(".md")
     if not template.is_file():
         raise InputError(f"its template {template.name} is missing", str(path))
-    try:
-        template.read_text("utf-8")
-    except UnicodeDecodeError:
-        raise InputError("is not in UTF-8; save it with that encoding", str(template)) from None
     return replace(own[0], name=folded(path.stem), template=template.name, folder=path.parent)
 
 

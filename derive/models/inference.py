@@ -61,7 +61,7 @@ class Inference:
         self, variances: Variances, df: Quantity | None, anova: Anova | None, from_tables: bool
     ) -> None:
         self.variances, self.fit, self.problem = variances, variances.fit, variances.fit.problem
-        self.df, self._anova, self._from_tables = df, anova, from_tables
+        self.df, self._from_tables = df, from_tables
         self._separate = anova if self.problem.variance == "separate" else None
         self.comparisons = self.fit.size * (self.fit.size - 1) // 2
         self.adjustment = self.problem.adjust if self.comparisons > 1 else "none"

@@ -162,6 +162,14 @@ def test_a_template_can_be_overridden(tmp_path):
     assert flat(SIX_ROWS, templates=tmp_path).endswith("Our slope is $2.25$.")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_template_from_windows_is_read(encoding, tmp_path):
+    (tmp_path / "lesson").mkdir()
+    text = "La pente estimée est << fit.slope(0) >>.\r\n"
+    (tmp_path / "lesson" / "assumptions.md").write_bytes(text.encode(encoding))
+    assert flat(SIX_ROWS, templates=tmp_path).endswith("La pente estimée est $2.25$.")
+
+
 def test_a_fault_in_a_template_has_its_line(tmp_path):
     (tmp_path / "lesson").mkdir()
     (tmp_path / "lesson" / "fit.md").write_text("Fine.\n\n<< no_such_name >>\n")
