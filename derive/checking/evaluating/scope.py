@@ -106,6 +106,7 @@ class Scope:
     derivatives: deque[Equation] = field(default_factory=lambda: deque(maxlen=4))
     has_special_matrices: bool = False
     has_indicators: bool = False
+    doubtful: set[Name] = field(default_factory=set)
     has_blocks: bool = False
     has_totals: bool = False
     effort: int = MOST_EFFORT

@@ -16,6 +16,7 @@ from derive.checking.evaluating.world import World
 from derive.checking.judging.evidence import refuted
 from derive.checking.judging.findings import HOLDS, Finding, unchecked
 from derive.checking.judging.links import Link
+from derive.checking.judging.subjects import subject_of
 from derive.checking.reading.syntax import MOMENTS, Name, contains
 
 STRUCTURES = ("sum", "derivative", "matrix", "list", "transpose", "det", *MOMENTS)
@@ -69,7 +70,8 @@ def false_identity(link: Link) -> Finding | None:
 def _is_beyond_identities(link: Link, is_equation: bool) -> bool:
     """P² = P, a second model for Y, or a property of a function that the page never defines."""
     names = [isinstance(side, Name) for side in link.sides]
-    if all(names) or (is_equation and any(names)):
+    is_named = all(subject_of(side, World(link.scope)) for side in link.sides)
+    if any(names) and (is_equation or is_named):
         return True
     worlds = [link.fresh.at(side).world for side in link.sides]
     heads = [formula.head for world in worlds for formula in world.expansions]
@@ -93,6 +95,8 @@ def _may_hide_constraints(link: Link) -> bool:
     scope = link.scope
     if link.cues.is_special_case and not link.uses("derivative"):
         return not link.uses(*MOMENTS) or scope.assumes_independence is None
+    if not link.is_first and scope.doubtful.intersection(link.names):
+        return True
     symbols = link.fresh.symbols(*link.sides)
     if link.in_matrices:
         arbitrary = "XyYβ" if scope.has_special_matrices else "XyYβAB"

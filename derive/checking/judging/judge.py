@@ -80,6 +80,11 @@ def _reasons(coming: Sequence[Statement], scope: Scope) -> Iterator[Equation]:
         yield Equation(completed(first[0], scope), completed(last[0], scope))
 
 
+def _is_fitted_line(head: Expr) -> bool:
+    name = operands(head)[0] if is_op(head, "call") else head
+    return isinstance(name, Name) and name.accent == "hat" and name.base in ("y", "Y")
+
+
 class _StatementJudge:
     def __init__(
         self, statement: Statement, cues: Cues, scope: Scope, reasons: list[Equation]
@@ -95,8 +100,7 @@ class _StatementJudge:
         ]
         if problem:
             sides = [[problem.canonical(each) for each in readings] for readings in sides]
-            heads = [name for head in sides[0][:1] for name in names_in(head)[:1]]
-            if any(name.accent == "hat" and name.base in "yY" for name in heads):
+            if sides[0] and _is_fitted_line(sides[0][0]):
                 sides[1:] = [
                     [problem.as_line(each, scope) for each in readings] for readings in sides[1:]
                 ]
@@ -114,6 +118,8 @@ class _StatementJudge:
                 position, finding = self._next(side, readings, was_partial or side.partial)
             except Exhausted as error:
                 position, finding, self.chains = 0, unchecked(error), []
+            if finding and finding.verdict is Verdict.UNCHECKED:
+                self.scope.doubtful.update(e for e in self.readings[0] if isinstance(e, Name))
             was_partial = side.partial
             yield Judged(side, side.readings[position], finding)
         self._close()

@@ -13,6 +13,7 @@ from derive.checking.evaluating.world import Mode, World
 from derive.checking.problems.meanings import Meaning, Meanings, indicator
 from derive.checking.problems.observations import Columns, observations
 from derive.checking.problems.uncertainty import Uncertainty
+from derive.checking.reading.spelling import ABBREVIATIONS
 from derive.checking.reading.syntax import (
     INDEX_LETTERS,
     Expr,
@@ -100,6 +101,7 @@ class Glossary:
 
         words = [name for name in names_in(expr) if len(name.base) > 1 and name.base not in groups]
         words = [name for name in dict.fromkeys(words) if not scope.is_defined(name)]
+        words = [name for name in words if name.base not in ABBREVIATIONS]
 
         def respelled(name: Expr) -> Expr | None:
             if not isinstance(name, Name) or name.accent:

@@ -115,11 +115,14 @@ class _Builder(Transformer[LarkToken, Expr]):
     def limit(self, limit: Expr = BLANK) -> Expr:
         return limit
 
-    def raised(self, base: Expr, *exponent: Any) -> Expr:
-        power = node("neg", exponent[1]) if len(exponent) > 1 else exponent[0]
+    def raised(self, base: Expr, *parts: Any) -> Expr:
+        power = node("neg", parts[1]) if len(parts) > 1 else parts[0]
         if is_op(base, "pow"):  # a^b^c is a^(b^c)
             return node("pow", operands(base)[0], node("pow", operands(base)[1], power))
-        return node("pow", base, _bare(power))
+        is_square = isinstance(exponent := _bare(power), Number) and exponent.value == 2
+        if base == Name("e") and not is_square:  # e² is a residual's square
+            return node("exp", exponent)
+        return node("pow", base, exponent)
 
     def transposed(self, base: Expr) -> Expr:
         return node("transpose", base)
@@ -191,13 +194,16 @@ def _parser(tight: bool) -> Lark:
     return Lark(grammar, parser="lalr", lexer=_Tokens, transformer=_Builder(tight))
 
 
-def _plain(expr: Expr) -> Expr:
+def _plain(expr: Expr, depth: int = 0) -> Expr:
     """The tree without its brackets, which mattered only while it was built."""
     if type(expr) is not Node:
         return expr
     if expr.op == "group":
-        return _plain(expr.args[0])
-    return Node("div" if expr.op == "frac" else expr.op, tuple(map(_plain, expr.args)))
+        return _plain(expr.args[0], depth)
+    if depth > 2 * DEEPEST:
+        raise Unreadable("the formula is nested too deeply")
+    args = tuple(_plain(each, depth + 1) for each in expr.args)
+    return Node("div" if expr.op == "frac" else expr.op, args)
 
 
 def _for_lark(tokens: list[Token]) -> Iterator[LarkToken]:

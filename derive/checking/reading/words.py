@@ -301,7 +301,8 @@ class Words:
         )
         if is_enclosed:
             return is_symbols and (before.kind == "COMMA" or not self._follows_space())
-        return after.kind in STARTS_OPERAND | {"PRIME"} and not after.gap and len(word) < 5
+        is_short = len(word) < 5 or after.value == "("
+        return after.kind in STARTS_OPERAND | {"PRIME"} and not after.gap and is_short
 
     def _follows_space(self) -> bool:
         """Whether the open bracket starts an aside, as in "= 3.5 (SSE)"."""
@@ -399,6 +400,9 @@ class Words:
         is_fitted = name.base in "yYμ" and name.accent == "hat" and is_simple
         if name in self.functions or is_fitted or name.base == "Δ":
             return self.ahead().value == "("
+        is_known = name in self.heads or name.base in spelling.ABBREVIATIONS
+        if len(name.base) > 3 and not is_known and not name.sub and not self.ahead().gap:
+            return True
         end = closing(self.tokens, self.position)
         kinds = [each.kind for each in self.tokens[self.position + 1 : end]]
         if self.ahead().value != "(" or not kinds:

@@ -1,0 +1,76 @@
+"""Whatever the product prints must pass its own check, and a misprint in it must not."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import derive
+from derive.checking.checker import check_text
+from derive.models.derivations.catalogue import DERIVATIONS
+from derive.models.problem_files import read_problem
+
+PROBLEMS = sorted((Path(__file__).parents[2] / "worksheets" / "problems").glob("*.toml"))
+NOT_A_NUMBER = re.compile(r"\\text\{.*|_\{[^}]*\}|_\w|I\([^)]*\)")
+# Beside a factor of zero, or a term that vanishes, a change leaves the line true.
+VANISHES = re.compile(r"(?<![\d.])0(?![\d.])|\((\S+) - \1\)|Cov")
+
+
+def assert_passes(text, problem=None):
+    lines = check_text(text, problem).lines
+    assert lines
+    assert [(each.text, each.message()) for each in lines if each.verdict != "ok"] == []
+
+
+def misprints(line):
+    """The line with one sign, or the first digit of one number, changed after its first =."""
+    code = NOT_A_NUMBER.sub(lambda match: " " * len(match[0]), line)
+    relation = re.search(r"=|\\approx", code)
+    for match in re.finditer(r"(?<![\d.])[1-9]|(?<= )[-+](?= )", code):
+        if relation and match.start() > relation.start():
+            changed = {"+": "-", "-": "+"}.get(match[0]) or str(int(match[0]) % 7 + 2)
+            yield line[: match.start()] + changed + line[match.end() :]
+
+
+def assert_misprints_are_caught(text, problem, suits, count):
+    rows = text.split("\n")
+    judged = [each for each in check_text(text, problem).lines if not each.assumed]
+    cases = [
+        (each.line, new) for each in judged if suits(each.text) for new in misprints(each.text)
+    ]
+    for number, new in random.Random(0).sample(cases, count):
+        changed = "\n".join([*rows[: number - 1], new, *rows[number:]])
+        assert check_text(changed, problem).first_wrong == number, new
+
+
+@pytest.mark.parametrize("to", ["md", "tex"])
+@pytest.mark.parametrize("path", PROBLEMS, ids=lambda path: path.stem)
+def test_worked_solutions_pass(path, to):
+    assert_passes(derive.solve(path).render(to), read_problem(path))
+
+
+@pytest.mark.parametrize("name", DERIVATIONS)
+def test_proofs_pass(name):
+    assert_passes(derive.prove(name).render("md"))
+
+
+@pytest.mark.parametrize("groups", [2, 3])
+def test_a_proof_for_so_many_groups_passes_as_latex(groups):
+    assert_passes(derive.prove("pooled-slope", groups).render("tex"))
+
+
+@pytest.mark.parametrize("path", PROBLEMS, ids=lambda path: path.stem)
+def test_a_misprint_in_a_solution_is_caught_on_its_line(path):
+    def suits(line):
+        return "&" in line and not VANISHES.search(line)
+
+    assert_misprints_are_caught(derive.solve(path).render("md"), read_problem(path), suits, 3)
+
+
+@pytest.mark.parametrize("name", ["group-intercepts", "adjusted-gap", "difference-line"])
+def test_a_misprint_in_a_proof_is_caught_on_its_line(name):
+    def suits(line):
+        return line.startswith("&=") and not VANISHES.search(line)
+
+    assert_misprints_are_caught(derive.prove(name).render("md"), None, suits, 4)

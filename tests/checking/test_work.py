@@ -1,0 +1,48 @@
+"""Whole pieces of work, each with its model-labelled verdicts."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from derive.checking.checker import check_file, check_text
+from derive.models.problem_files import read_problem
+
+HERE = Path(__file__).parent
+WORK = sorted((HERE / "work").iterdir())
+PAGES = sorted((HERE / "pages").iterdir())
+# A line of a page may end with its verdict. A "quiet" line may be anything but an alarm.
+LABEL = re.compile(r"(.*?)(?:\s+#(ok|wrong|carried|unchecked|quiet)(?::([\w-]+))?)?")
+
+
+def problem_of(folder):
+    path = folder / "problem.toml"
+    return read_problem(path) if path.exists() else None
+
+
+@pytest.mark.parametrize("folder", WORK, ids=lambda folder: folder.name)
+def test_work(folder):
+    expected = json.loads((folder / "expect.json").read_text())
+    report = check_file(next(folder.glob("work.*")), problem_of(folder))
+    lines = {each.line: each for each in report.lines}
+    wanted = {line: verdict for verdict in ("wrong", "carried", "ok") for line in expected[verdict]}
+    assert {line: lines[line].verdict for line in wanted} == wanted
+    assert [each.line for each in report.lines if each.verdict == "wrong"] == expected["wrong"]
+    assert {line: lines[int(line)].mistake for line in expected["mistakes"]} == expected["mistakes"]
+    assert all(each.evidence for each in report.lines if each.verdict == "wrong")
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_page(path):
+    rows = path.read_text(encoding="utf-8").splitlines()
+    problem = None
+    if rows[0].startswith("problem: "):
+        problem = problem_of(HERE / "work" / rows.pop(0).removeprefix("problem: "))
+    labelled = [LABEL.fullmatch(row).groups() for row in rows]
+    report = check_text("\n".join(text for text, _, _ in labelled), problem)
+    lines = {each.line: each for each in report.lines}
+    for number, (text, verdict, mistake) in enumerate(labelled, 1):
+        allowed = {None: {None, "ok"}, "quiet": {None, "ok", "unchecked"}}.get(verdict, {verdict})
+        assert (lines[number].verdict if number in lines else None) in allowed, text
+        assert not mistake or lines[number].mistake == mistake, text
