@@ -11,11 +11,13 @@ from derive.checking.evaluating.trials import are_identical
 from derive.checking.evaluating.values import Exhausted, Undecidable, Value, entries
 from derive.checking.evaluating.world import World
 from derive.checking.reading.display import show
-from derive.checking.reading.lexer import Token
 from derive.checking.reading.parser import parse
 from derive.checking.reading.statements import read_formula
 from derive.checking.reading.syntax import Expr, Name, Unreadable, names_in
-from derive.checking.reading.words import CLOSERS, OPENERS
+from derive.checking.reading.tokens import (
+    Token,
+    nesting,
+)
 
 __all__ = ["Unreadable", "equivalent", "read_line", "read_number", "read_numbers"]
 
@@ -142,7 +144,7 @@ def _bracketed(tokens: list[Token]) -> list[Token]:
     """A list that was typed with no brackets round it gets a pair."""
     depth, rows = 0, 0
     for token in tokens:
-        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        depth += nesting(token)
         rows += not depth
     if rows == 1:
         return tokens

@@ -6,7 +6,7 @@ import textwrap
 from derive.checking.judging.findings import Verdict
 from derive.checking.verdicts import Line, Report
 from derive.documents.templates import Folders
-from derive.documents.tree import Code, Document, Inline, Strong, Table
+from derive.documents.tree import Code, Document, Inline, Inlines, Strong, Table
 
 _COLOURS = {Verdict.OK: 32, Verdict.UNCHECKED: 36, Verdict.CARRIED: 33, Verdict.WRONG: 31}
 _LONGEST_READING = 400
@@ -56,7 +56,7 @@ def report_document(report: Report, withhold: bool = False, folders: Folders = (
     def verdict(line: Line) -> Inline:
         return Strong([line.verdict.value]) if line.verdict is Verdict.WRONG else line.verdict.value
 
-    rows = [
+    rows: list[list[Inlines]] = [
         [[str(each.line)], [verdict(each)], [_printable(_reading(each))]] for each in report.lines
     ]
     remarks = [

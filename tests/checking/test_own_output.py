@@ -68,7 +68,7 @@ def test_a_misprint_in_a_solution_is_caught_on_its_line(path):
     assert_misprints_are_caught(derive.solve(path).render("md"), read_problem(path), suits, 3)
 
 
-@pytest.mark.parametrize("name", ["group-intercepts", "adjusted-gap", "difference-line"])
+@pytest.mark.parametrize("name", ["group-intercepts", "adjusted-gap", "weighted-slopes"])
 def test_a_misprint_in_a_proof_is_caught_on_its_line(name):
     def suits(line):
         return line.startswith("&=") and not VANISHES.search(line)

@@ -8,7 +8,7 @@ from functools import cache
 from derive.checking.evaluating.scope import Formula, Scope
 from derive.checking.evaluating.sums import completed
 from derive.checking.reading.statements import read_statements
-from derive.checking.reading.syntax import ONES, Name
+from derive.checking.reading.syntax import ONES, Expr, Name, constant, node
 
 _USUAL = r"""
 S_{xx} = \sum_{i=1}^n (x_i - \bar x)^2, S_{yy} = \sum_{i=1}^n (y_i - \bar y)^2,
@@ -40,6 +40,7 @@ _DIMENSIONS = {
     **dict.fromkeys("HPMRVWΣΩABQ", "nn"),
     **dict.fromkeys("C", "pp"),
 }
+_SIGMA_SQUARED = node("mul", Name("σ"), Name("σ"))
 SYMMETRIC = frozenset("VWΣΩ")
 
 
@@ -65,3 +66,18 @@ def usual(in_matrices: bool, in_moment: bool) -> Scope:
         if in_matrices or head != Name("y"):
             scope.define(Formula(head, (), body, body))
     return scope
+
+
+def share_a_fit(first: Name, second: Name) -> bool:
+    """Independent observations do not make two coefficients of one fit independent."""
+    if first.base == second.base:
+        return first.base == "β" or (first.base == "b" and not first.accent)
+    return {first.base, second.base} in ({"a", "b"}, {"α", "β"}) and first.sub == second.sub
+
+
+def usual_statistic(symbol: Name, variable: Name) -> Expr | None:
+    if variable.accent or variable.base not in "εxXyYu":
+        return None
+    if symbol.base.startswith("Var"):
+        return _SIGMA_SQUARED
+    return constant(0) if variable.base in "εu" else Name("μ")

@@ -5,9 +5,10 @@ from fractions import Fraction
 from functools import cache
 
 from derive.checking.evaluating.scope import Equation, Scope
+from derive.checking.evaluating.stances import Stance
 from derive.checking.evaluating.trials import Solution, Trial
 from derive.checking.evaluating.values import Undecidable, close, paired
-from derive.checking.evaluating.world import Bound, Stance, World
+from derive.checking.evaluating.world import Bound, World
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (
     INDEX_LETTERS,

@@ -5,12 +5,14 @@ own. Anything else is its values at the random points.
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from math import prod
 
 from derive.checking.evaluating.points import POSITIVE_SEEDS, drawn_value
+from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.evaluating.trials import Trial
 from derive.checking.evaluating.values import (
     ONE,
@@ -21,7 +23,7 @@ from derive.checking.evaluating.values import (
     entries,
     scalar,
 )
-from derive.checking.evaluating.world import Mode, Stance, World
+from derive.checking.evaluating.world import World
 from derive.checking.reading.syntax import Expr, Name
 
 _MOST_SYMBOLS = 8
@@ -59,10 +61,8 @@ class Profiler:
 
     def _tried(self, side: Expr, stance: Stance) -> World:
         world = World(self.trial.scope, stance, 0, self.trial.solution(0))
-        try:
+        with suppress(Undecidable):  # another meaning, or the writer's own values, may yet serve
             world.evaluate(side)
-        except Undecidable:  # another meaning, or the writer's own values, may yet serve
-            pass
         return world
 
     def stances(self, side: Expr) -> list[Stance]:

@@ -16,9 +16,9 @@ from derive.algebra.numbers import decimals
 from derive.checking.evaluating.numerals import half_unit, numerals, rounds_to, significant, stated
 from derive.checking.evaluating.profiles import Profiler
 from derive.checking.evaluating.scope import Source
+from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.evaluating.trials import Trial
 from derive.checking.evaluating.values import Undecidable, close
-from derive.checking.evaluating.world import Mode, Stance
 from derive.checking.reading.syntax import Expr, Number, is_op, names_in
 
 _MOST_EDITS = 81
@@ -105,8 +105,8 @@ class Comparison:
     @cached_property
     def _claims(self) -> list[_View]:
         sources = self._own_sources(self.right)
-        for numeral in self._stated if not names_in(self.left) else ():
-            sources.pop(numeral, None)  # a result must follow from its own working
+        for result in self._stated if not names_in(self.left) else ():
+            sources.pop(result, None)  # a result must follow from its own working
         for numeral, values in self._rounded_from.items():
             known = sources.setdefault(numeral, [])
             known += [Source(each, False) for each in values if (each, False) not in known]

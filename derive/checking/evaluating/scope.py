@@ -126,7 +126,7 @@ class Scope:
         if total not in self._letters:
             names = names_in(total)
             letters = {part for name in names for part in (name.base, *name.sub)}
-            self._letters[total] = frozenset({*letters, *names} - {show(total.args[0])})
+            self._letters[total] = frozenset(letters - {show(total.args[0])}) | frozenset(names)
         return self._letters[total]
 
     def is_size(self, name: Name) -> bool:
@@ -163,19 +163,15 @@ class Scope:
         listed.appendleft(formula)
         self.values.pop(head, None)
         for name in names_in(formula.own):  # a = b + c, then b = a - c: the first steps aside
-            older = self.formula_for(name)
-            if older and older[0].head == name != head and head in names_in(older[0].own):
-                self.forget(name)
-                self.equations.append(Equation(name, older[0].own))
+            other, _ = self.formula_for(name) or (None, None)
+            if other and other.head == name != head and head in names_in(other.own):
+                self.formulas[name.base, name.accent, name.mark].remove(other)
+                self.equations.append(Equation(name, other.own))
 
     def note_equation(self, equation: Equation) -> None:
         if names_in(equation.left) or names_in(equation.right):
             self.equations.append(equation)
             self.last_equation = self.age
-
-    def forget(self, name: Name) -> None:
-        if (found := self.formula_for(name)) and found[0].head == name:
-            self.formulas[name.base, name.accent, name.mark].remove(found[0])
 
     def is_defined(self, name: Name) -> bool:
         return name in self.values or self.formula_for(name) is not None

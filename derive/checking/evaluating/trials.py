@@ -1,6 +1,7 @@
 """Whether two formulas are equal, by exact evaluation at random points."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -8,8 +9,9 @@ from typing import NamedTuple, TypeAlias
 from derive.checking.evaluating.moments import variables_of
 from derive.checking.evaluating.points import OTHER_SEED, PLAIN_SEED, POSITIVE_SEEDS, SEEDS
 from derive.checking.evaluating.scope import Formula, Scope, family
+from derive.checking.evaluating.stances import Stance
 from derive.checking.evaluating.values import OutOfDomain, Undecidable, Value, equal
-from derive.checking.evaluating.world import Stance, World
+from derive.checking.evaluating.world import World
 from derive.checking.reading.syntax import MOMENTS, Expr, Name, contains
 
 # For a seed, the values that some equations force on their unknowns; None if there are none.
@@ -169,10 +171,8 @@ def _pending(side: Expr, trial: Trial) -> set[Formula]:
     if trial.can_value(side):
         return trial.at(side).world.pending
     world = World(trial.scope, trial.stance)
-    try:
+    with suppress(Undecidable):  # it may be for want of these very definitions
         world.evaluate(side)
-    except Undecidable:  # it may be for want of these very definitions
-        pass
     return world.pending
 
 

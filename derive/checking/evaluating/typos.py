@@ -72,7 +72,7 @@ def _scaled(side: Expr, term: Expr, factor: Fraction) -> Expr:
 
 
 def _factors(side: Expr, other: Expr, term: Expr, trial: Trial) -> list[Fraction]:
-    """The multiples worth trying: the one that closes the gap at one point, and a change of sign."""
+    """The multiples worth trying: the one that closes the gap at one point, and -1."""
     try:
         target = trial.at(other, 3).value
         gaps = [paired(trial.at(_scaled(side, term, Fraction(f)), 3).value, target) for f in (1, 2)]

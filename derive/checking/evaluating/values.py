@@ -221,7 +221,8 @@ def paired(first: Value, second: Value) -> list[tuple[Fraction, Fraction]]:
     elif isinstance(second, Matrix) and not isinstance(first, Matrix):
         first = _like(second, first)
     elif isinstance(first, Matrix) and first.shape != second.shape:
-        if 1 not in first.shape or first.shape != second.shape[::-1]:
+        is_same_vector = 1 in first.shape and first.shape == second.shape[::-1]
+        if not is_same_vector:
             raise Undecidable("the two sides differ in size")
     return [(scalar(a), scalar(b)) for a, b in zip(entries(first), entries(second), strict=True)]
 
@@ -229,7 +230,7 @@ def paired(first: Value, second: Value) -> list[tuple[Fraction, Fraction]]:
 def _like(matrix: Matrix, number: Value) -> Matrix:
     if number != 0 and matrix.shape[0] != matrix.shape[1]:
         raise Undecidable("one side is a number, and the other is not")
-    return matrix * ZERO + number
+    return matrix.mapped(lambda _: ZERO) + scalar(number)
 
 
 def close(first: Fraction, second: Fraction) -> bool:

@@ -1,16 +1,15 @@
 """The value of a formula at one random point, under one set of assumptions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import IntEnum
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from derive.checking.evaluating import conventions
 from derive.checking.evaluating.functions import FUNCTIONS, critical_values
 from derive.checking.evaluating.moments import Moments, is_conditional, variables_of
 from derive.checking.evaluating.points import drawn_indicator, drawn_size, drawn_value, free_index
 from derive.checking.evaluating.scope import Formula, Known, Scope
+from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.evaluating.sums import mean_behind, total_size
 from derive.checking.evaluating.values import (
     ONE,
@@ -34,60 +33,34 @@ from derive.checking.reading.syntax import (
     Node,
     Number,
     contains,
-    node,
     operands,
 )
 
 if TYPE_CHECKING:
-    from derive.checking.problems.glossary import Slip
     from derive.checking.problems.meanings import Meaning
 
 # Index letters stand for subscripts, and a function's parameters for values.
-Bound: TypeAlias = Mapping[str | Name, Value]
+Bound: TypeAlias = Mapping[Any, Value]
 
 MOST_TERMS = 10_000
 _STEP = Fraction(1, 10**25)
 _NOTHING: Bound = {}
+_PLAIN = Stance()
 _INDICATORS = frozenset("dDzZGI")
 
 
-class Mode(IntEnum):
-    """Whose values names have: the true ones, the writer's honest roundings, or all of theirs."""
-
-    TRUE = 0
-    ROUNDED = 1
-    OWN = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Stance:
-    """`expanded` lists the definitions in force; None is all of them. `variant` picks among the
-    meanings of an ambiguous name. `slip` is a mistake that the problem's quantities then carry.
-    """
-
-    expanded: frozenset[Formula] | None = None
-    valued: bool = True
-    stale: bool = True
-    mode: Mode = Mode.TRUE
-    variant: int = 0
-    usual: bool = False
-    independent: bool = False
-    apart: bool = False
-    balanced: bool = False
-    binary: bool = False
-    matrices: bool = False
-    slip: "Slip | None" = None
-
-
 class World:
-    """`cells` fixes the values of some symbols; `edits` those of some numbers in the formula,
-    and `scales` multiplies some of its terms. Evaluating leaves a record of what was used.
+    """`cells` fixes the values of some symbols; `edits` those of some numbers in the formula.
+
+    Evaluating leaves a record: the free symbols `drawn` and their `sizes`, the definitions put in
+    (`expansions`) and left out (`pending`), the values of the parts (`trace`), how many meanings
+    (`variants`) the names have, and whether the writer's own values matter (`is_personal`).
     """
 
     def __init__(
         self,
         scope: Scope,
-        stance: Stance = Stance(),
+        stance: Stance = _PLAIN,
         seed: int = 0,
         cells: Mapping[Name, Fraction] | None = None,
         edits: Mapping[Expr, Fraction] | None = None,
@@ -170,11 +143,10 @@ class World:
             return name
         parts = [self._subscript(part, bound) for part in name.sub]
         for at in range(len(parts) - 2, 0, -1):  # x_{i+1}
-            if parts[at] in "+-" and parts[at - 1].isdecimal() and parts[at + 1].isdecimal():
-                if name.base != "Δ" and not name.sub[at - 1].isdecimal():
-                    parts[at - 1 : at + 2] = [
-                        str(int(parts[at - 1]) + int(parts[at] + parts[at + 1]))
-                    ]
+            index, sign, shift = parts[at - 1 : at + 2] if at + 1 < len(parts) else ("", "", "")
+            is_running = index.isdecimal() and name.sub[at - 1] != index and name.base != "Δ"
+            if sign in ("+", "-") and is_running and shift.isdecimal():
+                parts[at - 1 : at + 2] = [str(int(index) + int(sign + shift))]
         return Name(name.base, name.accent, tuple(parts), name.mark)
 
     def _subscript(self, part: str, bound: Bound) -> str:
@@ -183,7 +155,7 @@ class World:
         if part in ("n", "N", "K", "k") and self.scope.is_size(Name(part)):
             return str(self._name(Name(part), _NOTHING))
         is_drawn = part == "i" or (part in INDEX_LETTERS and self.scope.runs_indices)
-        return free_index(part, self.seed) if is_drawn else part
+        return free_index(part, self.seed, self.scope.limits) if is_drawn else part
 
     def _name(self, written: Name, bound: Bound) -> Value:
         if bound:
@@ -418,10 +390,14 @@ class World:
         if (
             others
             and self.stance.independent
-            and (self.stance.apart or not _share_a_fit(first, others[0]))
+            and (self.stance.apart or not conventions.share_a_fit(first, others[0]))
         ):
             return ZERO
-        if self.stance.usual and not others and (usual := _usual_statistic(symbol, first)):
+        if (
+            self.stance.usual
+            and not others
+            and (usual := conventions.usual_statistic(symbol, first))
+        ):
             return self.value(usual)
         return self._free(symbol, False)
 
@@ -433,21 +409,3 @@ def applied(name: Name, arguments: tuple[Value, ...]) -> Name:
 
 def _is_random(value: Value) -> bool:
     return isinstance(value.rows[0][0] if isinstance(value, Matrix) else value, Random)
-
-
-def _share_a_fit(first: Name, second: Name) -> bool:
-    """Independent observations do not make two coefficients of one fit independent."""
-    if first.base == second.base:
-        return first.base == "β" or (first.base == "b" and not first.accent)
-    return {first.base, second.base} in ({"a", "b"}, {"α", "β"}) and first.sub == second.sub
-
-
-_SIGMA_SQUARED = node("mul", Name("σ"), Name("σ"))
-
-
-def _usual_statistic(symbol: Name, variable: Name) -> Expr | None:
-    if variable.accent or variable.base not in "εxXyYu":
-        return None
-    if symbol.base.startswith("Var"):
-        return _SIGMA_SQUARED
-    return Number(ZERO, "0") if variable.base in "εu" else Name("μ")

@@ -7,9 +7,10 @@ from derive.checking.evaluating.equations import under_equations
 from derive.checking.evaluating.numerals import is_result, repaired
 from derive.checking.evaluating.rounding import Agreement
 from derive.checking.evaluating.scope import Equation, Scope
+from derive.checking.evaluating.stances import Stance
 from derive.checking.evaluating.trials import Trial
 from derive.checking.evaluating.values import Matrix
-from derive.checking.evaluating.world import Stance, World
+from derive.checking.evaluating.world import World
 from derive.checking.judging.confirming import confirmation
 from derive.checking.judging.cues import Cues
 from derive.checking.judging.evidence import REPAIRS, WRONG_VALUE
@@ -155,9 +156,9 @@ class Chain:
         assert self.scope.problem is not None
         link = self._link(self.head, side, about)
         found = diagnose(self.scope.problem, self.meanings, link.comparison(link.valued))
-        if found == [mistakes.Z_FOR_T] and self.ending is not side:
-            if self._origin_agrees(self.ending, about):  # it makes no difference as printed
-                return HOLDS
+        is_early_z = found == [mistakes.Z_FOR_T] and self.ending is not side
+        if is_early_z and self._origin_agrees(self.ending, about):
+            return HOLDS  # it makes no difference to the printed result
         if not found and is_wrong and not finding.mistakes:
             found = self._by_repair(side, about)
         if not found:

@@ -11,17 +11,19 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _HYPOTHESIS = _words(
-    r"H_?\{?[01aA₀₁]\b|null|hypothes|whether|if\b|suppos|would|were\b|test(?:s|ing)?(?: that| of)?\W*$"
-    r"|versus|against\W*$|vs\b"
+    r"H_?\{?[01aA₀₁]\b|null|hypothes|whether|if\b|versus|vs\b"
+    r"|(?:test(?:s|ing)?(?: that| of)?|against)\W*$"
 )
+_SUPPOSITION = _words(r"suppos|imagine|pretend|would|if\W*$|H_?\{?[01aA₀₁]\W*$")
 _DENIAL = _words(
     r"(?:not true|false|wrong|incorrect|tempting|mistake|fallacy) (?:that|to |is to )"
     r"|(?:do not|don't|never|cannot|can't|must not) (?:write|say|conclude|assume|claim|have)"
     r"|common (?:mistake|error|slip)|does not (?:follow|mean|imply)"
 )
 _SETS_UP = _words(
-    r"solve\b|set\b|setting|equat(?:e|ing)|meet|cross(?:es|ing)?\b(?!.(?:term|prod))|intersect|when\b"
-    r"|if\b|suppos|requir|constrain|subject to|condition|such that|assum|impos|satisf|find\b"
+    r"solve\b|set\b|setting|equat(?:e|ing)|meet|cross(?:es|ing)?\b(?!.(?:term|prod))"
+    r"|intersect|when\b|if\b|suppos|requir|constrain|subject to|condition|such that|assum"
+    r"|impos|satisf|find\b"
 )
 _DEFINES = _words(
     r"let\b|defin|denot|call\b|write\b|writing|put\b|suppos|model|now\b|instead|new\b|another"
@@ -32,7 +34,8 @@ _STARTS_ANEW = _words(
     r"|solve\b|equations|system|set\b|setting|with\b|where\b|try|tak(?:e|ing)|say\b"
 )
 _FOLLOWS = re.compile(
-    r"\b(?:so|hence|thus|therefore|then|giv(?:es|ing)|yield\w*|becomes|get|obtain|solving|solve th\w+|solve it|divid\w+"
+    r"\b(?:so|hence|thus|therefore|then|giv(?:es|ing)|yield\w*|becomes|get|obtain"
+    r"|solving|solve th\w+|solve it|divid\w+"
     r"|rearrang\w+|simplif\w+|multiply\w*|collect\w*|mov\w+|subtract\w*|isolat\w+|expand\w*|or)\b"
     r"|[⇒⟹→⇔∴]|=>|->|\\(?:Right|Longright|Leftright|implies|iff|therefore)",
     re.IGNORECASE,
@@ -43,8 +46,8 @@ _SPECIAL_CASE = _words(
     r"|special case|vanish|in this case|assum|if\b|when\b|suppos|large|limit|binary|indicator|dummy"
 )
 _INDEPENDENCE = _words(
-    r"independen|uncorrelated|i\.?i\.?d\b|random sample|disjoint|separate(?:ly)? (?:fit|samp|group|data)"
-    r"|share no|no overlap|not overlap"
+    r"independen|uncorrelated|i\.?i\.?d\b|random sample|disjoint"
+    r"|separate(?:ly)? (?:fit|samp|group|data)|share no|no overlap|not overlap"
 )
 _NO_INDEPENDENCE = _words(
     r"(?:not|nothing|no|without|never|\w+n't)\b[^.;,]{0,30}\b(?:independen|uncorrelated)"
@@ -70,7 +73,11 @@ class Cues:
 
     @property
     def supposes(self) -> bool:
-        return bool(_HYPOTHESIS.search(self._sentence))
+        return bool(_SUPPOSITION.search(self._sentence))
+
+    @property
+    def is_hypothetical(self) -> bool:
+        return self.supposes or bool(_HYPOTHESIS.search(self._sentence))
 
     @property
     def denies(self) -> bool:

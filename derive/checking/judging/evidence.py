@@ -7,10 +7,11 @@ from derive.algebra.numbers import fixed, places_for_digits
 from derive.calculation.quantities import Mistake
 from derive.checking.evaluating.moments import variables_of
 from derive.checking.evaluating.points import SEEDS, SMALL_SEED
+from derive.checking.evaluating.stances import Mode
 from derive.checking.evaluating.trials import Trial
 from derive.checking.evaluating.typos import Typo
 from derive.checking.evaluating.values import Matrix, Undecidable, Value, equal
-from derive.checking.evaluating.world import Mode, World
+from derive.checking.evaluating.world import World
 from derive.checking.judging.findings import Finding, Verdict
 from derive.checking.reading.display import show
 from derive.checking.reading.syntax import (

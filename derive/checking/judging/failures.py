@@ -62,7 +62,9 @@ def _is_hypothesis(link: Link) -> bool:
     if all(isinstance(side, Name) and side.base in "βμ" and not side.accent for side in sides):
         return True
     is_plain = isinstance(unsigned(link.right)[1], Number | Name) or is_op(link.right, "call")
-    return link.is_first and is_plain and bool(names_in(link.left)) and link.cues.supposes
+    is_null = (is_zero(link.right) or bool(names_in(link.right))) and not link.uses(*MOMENTS)
+    is_said = link.cues.is_hypothetical if is_null else link.cues.supposes
+    return link.is_first and is_plain and bool(names_in(link.left)) and is_said
 
 
 def _wrong_value(link: Link) -> Finding:

@@ -57,9 +57,9 @@ def false_identity(link: Link) -> Finding | None:
     if alike and (found := _if_independent(link, alike)):
         return found
     is_exposed = not _may_hide_constraints(link)
-    if slip := misprint(link):
-        if slip[1].factor or (is_exposed and (alike or not link.is_first)):
-            return refuted(*link.sides, *slip)
+    slip = misprint(link)
+    if slip and (slip[1].factor or (is_exposed and (alike or not link.is_first))):
+        return refuted(*link.sides, *slip)
     if not alike and right <= left and _cannot_lose_symbols(link):
         alike = link.fresh
     if not alike or not is_exposed or (is_equation and len(left) == 1 and not _agree_far_out(link)):
@@ -112,7 +112,7 @@ def _agree_far_out(link: Link) -> bool:
     cells = dict.fromkeys(link.fresh.at(link.left).world.drawn, _FAR_OUT)
     world = World(link.scope, link.fresh.stance, PLAIN_SEED, cells)
     left, right = (scalar(world.evaluate(side)) for side in link.sides)
-    return abs(left - right) * 10**4 < abs(left)
+    return abs(left - right) * 100 < abs(left)
 
 
 def _if_independent(link: Link, trial: Trial) -> Finding | None:

@@ -8,9 +8,9 @@ from derive.checking.evaluating.equations import under_equations
 from derive.checking.evaluating.numerals import numerals
 from derive.checking.evaluating.rounding import Agreement, Comparison
 from derive.checking.evaluating.scope import Equation, Scope
+from derive.checking.evaluating.stances import Stance
 from derive.checking.evaluating.trials import GENERAL, Trial, assumptions
 from derive.checking.evaluating.values import Matrix
-from derive.checking.evaluating.world import Stance
 from derive.checking.judging.cues import Cues
 from derive.checking.problems.meanings import Meaning
 from derive.checking.reading.syntax import MOMENTS, Expr, Name, Number, contains, is_zero, names_in
@@ -71,7 +71,7 @@ class Link:
             for name in self.names
         )
         independent = has_sample and self.scope.assumes_independence is not False
-        for expanded in (frozenset(), None):
+        for expanded in (GENERAL.expanded, None):
             trial = self.general.but(expanded=expanded, usual=True, independent=independent)
             yield from assumptions(*self.sides, trial)
 

@@ -6,8 +6,9 @@ from derive.algebra.numbers import decimals
 from derive.checking.evaluating.numerals import numerals
 from derive.checking.evaluating.profiles import Profiler
 from derive.checking.evaluating.scope import Equation, Formula, Known, Scope, Source, X
+from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.evaluating.values import Undecidable, close, entries
-from derive.checking.evaluating.world import Mode, Stance, World
+from derive.checking.evaluating.world import World
 from derive.checking.judging.chains import Chain
 from derive.checking.judging.findings import Verdict
 from derive.checking.judging.subjects import Subject, subject_of
@@ -34,7 +35,7 @@ def _keep_head(chain: Chain) -> None:
     subject = subject_of(head, World(scope))
     is_centred = isinstance(head, Name) and head.accent == "bar" and is_zero(last)
     if subject and not is_centred and not subject.recurs_in(head, chain.sides[1]):
-        if not (chain.cues.supposes and is_zero(last)):
+        if not (chain.cues.is_hypothetical and is_zero(last)):
             _define(chain, subject)
     elif is_op(head, "derivative"):
         before_zero = chain.sides[-1 - (is_zero(last) and len(chain.sides) > 2)]
@@ -66,11 +67,12 @@ def _keep_premises(chain: Chain) -> None:
         for side, body in ((right, left), (left, right)):
             subject = subject_of(side, World(chain.scope))
             key = subject.key if subject else None
-            if subject and isinstance(key, Name) and not chain.scope.is_defined(key):
-                if names_in(body) and not subject.recurs_in(side, body):
-                    solved = subject.solved(body)
-                    chain.scope.define(Formula(key, subject.parameters, solved, solved))
-                    break
+            if not (subject and isinstance(key, Name)) or chain.scope.is_defined(key):
+                continue
+            if names_in(body) and not subject.recurs_in(side, body):
+                solved = subject.solved(body)
+                chain.scope.define(Formula(key, subject.parameters, solved, solved))
+                break
 
 
 # Names
@@ -117,9 +119,9 @@ def _keep_value(chain: Chain, subject: Subject) -> None:
 def _store(scope: Scope, key: Name | str, known: Known) -> None:
     """A name that takes a new value starts a new example: what is as old may be out of date."""
     older = scope.values.get(key)
-    if older and key != X and not (scope.problem or older.astray or known.astray):
-        if entries(older.true) != entries(known.true):
-            scope.values_start = max(scope.values_start, older.age + 1)
+    may_be_new = key != X and not scope.problem and not known.astray
+    if older and may_be_new and not older.astray and entries(older.true) != entries(known.true):
+        scope.values_start = max(scope.values_start, older.age + 1)
     scope.values[key] = known
 
 

@@ -4,8 +4,8 @@ import operator
 
 from derive.checking.evaluating.moments import covariance_symbol, mean_symbol
 from derive.checking.evaluating.scope import Formula, Scope
+from derive.checking.evaluating.stances import Mode
 from derive.checking.evaluating.values import Undecidable, Value, entries, scalar
-from derive.checking.evaluating.world import Mode
 from derive.checking.judging.chains import Chain
 from derive.checking.judging.evidence import number_text
 from derive.checking.judging.findings import ASSUMED, CARRIED, HOLDS, Finding, Verdict, unchecked
@@ -41,7 +41,7 @@ def other_relation(chain: Chain, relation: str, right: Expr) -> Finding:
                 return CARRIED if mode is Mode.OWN or chain.astray else HOLDS
     except Undecidable as error:
         return unchecked(error)
-    if chain.cues.supposes or sides[0] == Name("p"):
+    if chain.cues.is_hypothetical or sides[0] == Name("p"):
         return ASSUMED
     if any(map(names_in, sides)):
         return unchecked("it is false here, but may be meant as a condition")

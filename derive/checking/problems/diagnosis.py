@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage, quantities_in
 from derive.checking.evaluating.rounding import Comparison
-from derive.checking.evaluating.world import Mode, Stance
+from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.problems.glossary import Glossary, Slip
 from derive.checking.problems.meanings import Meaning
 from derive.checking.reading.syntax import Expr, Number, is_op, operands, terms, walk
@@ -12,7 +12,7 @@ from derive.models import mistakes
 
 _MOST_STEPS = 400
 # A mistake is still recognised when it was worked with numbers rounded out of sight.
-_LATITUDES = (1, 3)
+_LATITUDES = (0, 1, 3)
 
 
 def diagnose(glossary: Glossary, meanings: list[Meaning], comparison: Comparison) -> list[Mistake]:
@@ -52,7 +52,7 @@ def _slips(glossary: Glossary, meaning: Meaning) -> Iterator[Slip]:
 
 
 def _matters(slip: Slip, meaning: Meaning) -> bool:
-    with_slip = Evaluation(slip.pins, slip.mistake, slip.at and [slip.at])
+    with_slip = slip.evaluation()
     try:
         return any(with_slip(each) != Evaluation(slip.pins)(each) for each in meaning.quantities)
     except ArithmeticError:

@@ -6,10 +6,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage
+from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage, quantities_in
 from derive.checking.evaluating.scope import Scope, X
+from derive.checking.evaluating.stances import Mode
 from derive.checking.evaluating.values import Matrix, Random, Undecidable, Value, close, scalar
-from derive.checking.evaluating.world import Mode, World
+from derive.checking.evaluating.world import World
 from derive.checking.problems.meanings import Meaning, Meanings, indicator
 from derive.checking.problems.observations import Columns, observations
 from derive.checking.problems.uncertainty import Uncertainty
@@ -39,6 +40,9 @@ class Slip(NamedTuple):
     mistake: Mistake
     at: Quantity | None
     pins: Mapping[Quantity, Fraction]
+
+    def evaluation(self) -> Evaluation:
+        return Evaluation(self.pins, self.mistake, [self.at] if self.at else None)
 
 
 class Glossary:
@@ -127,9 +131,9 @@ class Glossary:
         self, name: Name, written: Name, arguments: tuple[Value, ...] | None, world: World
     ) -> Value:
         """None for a name that the problem does not know."""
-        if name.base in ("x", "y", "X", "Y") and not name.accent and not name.mark and name.sub:
-            if (datum := self._datum(name, written, world)) is not None:
-                return datum
+        is_datum = name.base in ("x", "y", "X", "Y") and not name.accent and not name.mark
+        if is_datum and (datum := self._datum(name, written, world)) is not None:
+            return datum
         name = self._with_group(name, written, world)
         is_line = name.base == "Δ" or (name.base in ("y", "Y", "μ") and name.accent == "hat")
         if arguments is not None and not (is_line and len(arguments) == 1):
@@ -202,7 +206,7 @@ class Glossary:
         world.is_personal = True
         slip, pins = world.stance.slip, self.pins.get(world.stance.mode)
         if slip:
-            evaluation = Evaluation(slip.pins, slip.mistake, slip.at and [slip.at])
+            evaluation = slip.evaluation()
             values = [evaluation(each) for each in meaning.quantities]
         else:
             values = [Evaluation(pins)(q) if pins else q.value for q in meaning.quantities]
@@ -254,9 +258,11 @@ class Glossary:
             self.pin(quantity.formula, value, astray)
 
     def values_behind(self, meanings: list[Meaning]) -> frozenset[Fraction]:
-        """The sizes of all the numbers on the way to these quantities."""
-        quantities = [each for meaning in meanings for each in meaning.quantities]
-        return frozenset(abs(each.value) for each in lineage(quantities))
+        """The sizes of all the numbers on the way to these quantities, rightly or not."""
+        steps = lineage(each for meaning in meanings for each in meaning.quantities)
+        wrong = (formula for step in steps for formula in step.mistakes.values())
+        beside = [each for formula in wrong for each in quantities_in(formula)]
+        return frozenset(abs(each.value) for each in [*steps, *beside])
 
 
 def _setting(name: Name, world: World) -> Fraction:

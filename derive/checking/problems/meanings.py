@@ -209,6 +209,7 @@ class Meanings:
             return []
         moments = self.fit.moments
         label = "".join(part for part in name.sub if part != DOT)
+        overall: Callable[[], Quantity]
         if name.accent == "bar" and name.base in ("x", "y", "X", "Y"):
             letters = name.base.lower()
             attribute, overall = f"{letters}bar", lambda: moments.mean(letters)

@@ -9,7 +9,7 @@ from lark import Lark, Transformer, UnexpectedInput, v_args
 from lark import Token as LarkToken
 from lark.lexer import Lexer as LarkLexer
 
-from derive.checking.reading.lexer import Token
+from derive.checking.reading import spelling
 from derive.checking.reading.products import (
     Item,
     SumSign,
@@ -32,26 +32,17 @@ from derive.checking.reading.syntax import (
     operands,
     terms,
 )
-from derive.checking.reading.words import CLOSERS, ENDS_OPERAND, OPENERS
+from derive.checking.reading.tokens import (
+    CLOSERS,
+    ENDS_OPERAND,
+    OPENERS,
+    Token,
+    nesting,
+)
 
 MOST_TOKENS = 2000
 DEEPEST = 30
-_KEPT = frozenset(
-    [
-        "NUMBER",
-        "NAME",
-        "FUNCTION",
-        "PREFIX",
-        "SUM",
-        "DOTS",
-        "TO",
-        "PLUS",
-        "MINUS",
-        "PM",
-        "TIMES",
-        "SLASH",
-    ]
-)
+_KEPT = spelling.listed("NUMBER NAME FUNCTION PREFIX SUM DOTS TO PLUS MINUS PM TIMES SLASH")
 
 
 class _Leaf(LarkToken):
@@ -63,7 +54,7 @@ class _Leaf(LarkToken):
 class _Tokens(LarkLexer):
     def __init__(self, _: Any) -> None: ...
 
-    def lex(self, tokens: Any) -> Iterator[LarkToken]:  # type: ignore[override]
+    def lex(self, tokens: list[LarkToken]) -> Iterator[LarkToken]:  # type: ignore[override]
         return iter(tokens)
 
 
@@ -267,7 +258,7 @@ def _within(tokens: list[Token], position: int) -> Iterator[Token]:
     """The tokens after `position`, up to the bracket that closes round it."""
     depth = 0
     for token in tokens[position + 1 :]:
-        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        depth += nesting(token)
         if depth < 0:
             return
         yield token

@@ -50,7 +50,8 @@ _NOT_WORK = re.compile(
 )
 _ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|split"
 _OPENING = re.compile(
-    rf"\\\\|\\\$|\{{\$\$\}}|\$\$|\$`|\$|\\\[|\\\(|^[ \t]*```+[ \t]*math\b|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}",
+    rf"\\\\|\\\$|\{{\$\$\}}|\$\$|\$`|\$|\\\[|\\\(|^[ \t]*```+[ \t]*math\b"
+    rf"|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}",
     re.MULTILINE,
 )
 _CLOSING = {"{$$}": "{/$$}", "$$": "$$", "$`": "`$", "$": "$", r"\[": r"\]", r"\(": r"\)"}
@@ -62,16 +63,23 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _MARKUP = re.compile(
+    # Fences, rules and backticks.
     r"^[ \t]*```.*|^[ \t]*(?:[~=*-]{2,} )|(?<= )[~=*-]{2,}[ \t]*$|^[ \t]*(?:[-=_*][ \t]*){3,}$|`"
-    r"|^[ \t]*(?:>[ \t]*)*(?:#{1,6} |[*•] (?=\S)|(?<!  )- (?=\S)|- (?=.*(?:[=≈$]|[a-z]{4}))|\+ (?=[$*A-Z])|\d{1,2}[.)] |\(?[a-z]\) "
-    r"|\((?:\d{1,2}|[ivx]+)\) +(?![-+*/=×·]))|^[ \t]*>+"
+    # Quotes, headings, bullets and numbered items. An indented minus may continue a formula.
+    r"|^[ \t]*(?:>[ \t]*)*(?:#{1,6} |[*•] (?=\S)|(?<!  )- (?=\S)|- (?=.*(?:[=≈$]|[a-z]{4}))"
+    r"|\+ (?=[$*A-Z])|\d{1,2}[.)] |\(?[a-z]\) |\((?:\d{1,2}|[ivx]+)\) +(?![-+*/=×·]))|^[ \t]*>+"
+    # Stars that mark emphasis, not a product or a power.
     r"|(?<![\w)\]])\*\*(?=\S)|(?<=\S)\*\*(?![\w(-])"
     r"|(?<![^\s(])\*(?=[A-Za-z][^*\n]{0,200}\*(?!\w))|(?<=[A-Za-z.]{3})\*(?=[ .,:;]|$)(?! *[\d=])"
-    r"|(?<=\])\((?:https?:|[/#.])[^)\n]*\)|https?://\S+|</?[a-z]{1,10}(?: [a-z-]+=[^<>\n]*)?/?>"
-    r"|\{(?:[#.]|[a-z-]{4,}=)[^}\n]*\}|&[a-z]{2,6};|\\item\b(?:\[[^\]\n]*\])?"
+    # Links, tags, attributes and entities.
+    r"|(?<=\])\((?:https?:|[/#.])[^)\n]{0,500}\)|https?://\S+"
+    r"|</?[a-z]{1,10}(?: [a-z-]+=[^<>\n]{0,500})?/?>|\{(?:[#.]|[a-z-]{4,}=)[^}\n]{0,500}\}"
+    r"|&[a-z]{2,6};"
+    # LaTeX whose arguments are no part of the text.
+    r"|\\item\b(?:\[[^\]\n]{0,99}\])?"
     r"|\\(?:begin|end|label|ref|eqref|cite[a-z]*|includegraphics|usepackage|documentclass|url|input"
     r"|[hv]space|set[a-z]+|[a-z]+setup|geometry|rule|newtheorem)\b\*?"
-    rf"(?:\[[^\]\n]*\]|{_BRACED})*",
+    rf"(?:\[[^\]\n]{{0,500}}\]|{_BRACED})*",
     re.MULTILINE,
 )
 _STYLED = re.compile(r"(\\(?:emph|text(?:bf|it|tt|sc)|underline|(?:sub)*section\*?)\{)([^{}]*)\}")

@@ -3,7 +3,6 @@
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from derive.checking.reading.lexer import Token
 from derive.checking.reading.syntax import (
     BLANK,
     Expr,
@@ -17,7 +16,12 @@ from derive.checking.reading.syntax import (
     node,
     operands,
 )
-from derive.checking.reading.words import OPENERS, STARTS_OPERAND, closing
+from derive.checking.reading.tokens import (
+    OPENERS,
+    STARTS_OPERAND,
+    Token,
+    closing,
+)
 
 
 class SumSign(NamedTuple):
@@ -169,7 +173,7 @@ def as_derivative(top: Expr, bottom: Expr) -> Expr | None:
         return None
     if len(above) == 1 and len(variables) > 1:
         return None
-    body = BLANK if len(above) == 1 else Node("mul", (constant(1), *above[1:]))
+    body: Expr = BLANK if len(above) == 1 else Node("mul", (constant(1), *above[1:]))
     body = above[1] if len(above) == 2 else body
     for variable in variables:
         body = node("derivative", variable, body)

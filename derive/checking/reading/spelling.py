@@ -11,8 +11,12 @@ GREEK = {
 }
 
 
+def listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _table(spellings: dict[str, str]) -> dict[str, str]:
-    return {each: meaning for meaning, listed in spellings.items() for each in listed.split()}
+    return {each: meaning for meaning, words in spellings.items() for each in words.split()}
 
 
 LETTERS = {rf"\{name}": letter for name, letter in GREEK.items()} | _table(
@@ -69,115 +73,25 @@ SYMBOLS = _table(
         "ROW": r"\\ \cr \newline",
     }
 )
-IGNORED = frozenset(
-    [
-        r"\,",
-        r"\;",
-        r"\:",
-        r"\!",
-        r"\>",
-        r"\left",
-        r"\right",
-        r"\middle",
-        r"\big",
-        r"\Big",
-        r"\bigg",
-        r"\Bigg",
-        r"\bigl",
-        r"\bigr",
-        r"\Bigl",
-        r"\Bigr",
-        r"\biggl",
-        r"\biggr",
-        r"\Biggl",
-        r"\Biggr",
-        r"\displaystyle",
-        r"\textstyle",
-        r"\scriptstyle",
-        r"\limits",
-        r"\nolimits",
-        r"\nonumber",
-        r"\notag",
-        r"\rm",
-        r"\bf",
-        r"\it",
-        r"\cal",
-        r"\hline",
-        r"\allowbreak",
-        r"\small",
-        r"\footnotesize",
-        r"\thinspace",
-        r"\enspace",
-        r"\displaybreak",
-        r"\noindent",
-        r"\$",
-        r"$",
-        r"£",
-        r"€",
-        r"°",
-    ]
-    + ["\\ ", "\\\n", "\u200b", "\u2061", "\u2062", "\ufeff"]
-)
+IGNORED = listed(
+    r"\, \; \: \! \> \left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl"
+    r" \biggr \Biggl \Biggr \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber"
+    r" \notag \rm \bf \it \cal \hline \allowbreak \small \footnotesize \thinspace \enspace"
+    r" \displaybreak \noindent \$ $ £ € °"
+) | {"\\ ", "\\\n", "\u200b", "\u2061", "\u2062", "\ufeff"}
 # Commands whose first argument is no part of the maths.
-DROPS_ARGUMENT = frozenset(
-    [
-        r"\label",
-        r"\tag",
-        r"\hspace",
-        r"\vspace",
-        r"\phantom",
-        r"\hphantom",
-        r"\vphantom",
-        r"\color",
-        r"\textcolor",
-        r"\overset",
-        r"\underset",
-        r"\stackrel",
-        r"\eqref",
-        r"\ref",
-    ]
+DROPS_ARGUMENT = listed(
+    r"\label \tag \hspace \vspace \phantom \hphantom \vphantom \color \textcolor \overset"
+    r" \underset \stackrel \eqref \ref"
 )
 # Commands that only dress their argument.
-DRESSES = frozenset(
-    [
-        r"\boxed",
-        r"\fbox",
-        r"\mathbf",
-        r"\boldsymbol",
-        r"\bm",
-        r"\pmb",
-        r"\mathbb",
-        r"\mathcal",
-        r"\mathscr",
-        r"\vec",
-        r"\underline",
-        r"\cancel",
-        r"\ensuremath",
-        r"\mathop",
-        r"\smash",
-        r"\underbrace",
-        r"\overbrace",
-        r"\num",
-        r"\lefteqn",
-    ]
+DRESSES = listed(
+    r"\boxed \fbox \mathbf \boldsymbol \bm \pmb \mathbb \mathcal \mathscr \vec \underline"
+    r" \cancel \ensuremath \mathop \smash \underbrace \overbrace \num \lefteqn"
 )
-TEXT = frozenset(
-    [
-        r"\text",
-        r"\mathrm",
-        r"\operatorname",
-        r"\textrm",
-        r"\mbox",
-        r"\mathit",
-        r"\mathsf",
-        r"\textit",
-        r"\textbf",
-        r"\texttt",
-        r"\textsf",
-        r"\textnormal",
-        r"\intertext",
-        r"\shortintertext",
-    ]
+TEXT = listed(
+    r"\text \mathrm \operatorname \textrm \mbox \mathit \mathsf \textit \textbf \texttt"
+    r" \textsf \textnormal \intertext \shortintertext"
 )
 # Functions, by their spellings in lower case.
 FUNCTIONS = _table(
@@ -195,150 +109,14 @@ FUNCTIONS = _table(
 )
 PREFIXES = frozenset({"sqrt", "ln", "log", "exp", "det", "tr"})
 # Runs of letters that are one name, not a product.
-ABBREVIATIONS = frozenset(
-    [
-        "SS",
-        "SSE",
-        "SSR",
-        "SST",
-        "SSB",
-        "SSW",
-        "SSA",
-        "SSM",
-        "SSTO",
-        "SSTr",
-        "SSTR",
-        "RSS",
-        "TSS",
-        "ESS",
-        "MS",
-        "MSE",
-        "MSR",
-        "MST",
-        "MSB",
-        "MSW",
-        "MSA",
-        "MSTr",
-        "MSTR",
-        "RMSE",
-        "df",
-        "DF",
-        "dof",
-        "sse",
-        "mse",
-        "rss",
-        "SE",
-        "se",
-        "SD",
-        "sd",
-        "CI",
-        "PI",
-        "ME",
-        "MOE",
-        "moe",
-        "LSD",
-        "HSD",
-        "AIC",
-        "BIC",
-        "VIF",
-    ]
+ABBREVIATIONS = listed(
+    "SS SSE SSR SST SSB SSW SSA SSM SSTO SSTr SSTR RSS TSS ESS MS MSE MSR MST MSB MSW MSA"
+    " MSTr MSTR RMSE df DF dof sse mse rss SE se SD sd CI PI ME MOE moe LSD HSD AIC BIC VIF"
 )
-CONNECTIVES = frozenset(
-    [
-        "a",
-        "again",
-        "all",
-        "also",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "because",
-        "becomes",
-        "but",
-        "by",
-        "each",
-        "for",
-        "from",
-        "gave",
-        "get",
-        "gets",
-        "give",
-        "given",
-        "gives",
-        "giving",
-        "had",
-        "has",
-        "have",
-        "hence",
-        "here",
-        "if",
-        "in",
-        "into",
-        "is",
-        "it",
-        "its",
-        "let",
-        "my",
-        "no",
-        "not",
-        "now",
-        "of",
-        "on",
-        "or",
-        "our",
-        "per",
-        "since",
-        "so",
-        "than",
-        "that",
-        "the",
-        "then",
-        "therefore",
-        "these",
-        "this",
-        "thus",
-        "to",
-        "use",
-        "using",
-        "was",
-        "we",
-        "were",
-        "when",
-        "where",
-        "whereas",
-        "which",
-        "while",
-        "with",
-        "yields",
-    ]
+CONNECTIVES = listed(
+    "a again all also an and are as at be because becomes but by each for from gave get gets"
+    " give given gives giving had has have hence here if in into is it its let my no not now"
+    " of on or our per since so than that the then therefore these this thus to use using was"
+    " we were when where whereas which while with yields"
 )
-UNITS = frozenset(
-    [
-        "mm",
-        "cm",
-        "km",
-        "kg",
-        "mg",
-        "ml",
-        "mL",
-        "lb",
-        "lbs",
-        "oz",
-        "ft",
-        "hr",
-        "hrs",
-        "min",
-        "sec",
-        "mph",
-        "mpg",
-        "kWh",
-        "ppm",
-        "mmHg",
-        "pts",
-        "dp",
-        "sf",
-    ]
-)
+UNITS = listed("mm cm km kg mg ml mL lb lbs oz ft hr hrs min sec mph mpg kWh ppm mmHg pts dp sf")

@@ -7,54 +7,31 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from derive.checking.reading import spelling
-from derive.checking.reading.lexer import Token
 from derive.checking.reading.syntax import PRIME, Name
+from derive.checking.reading.tokens import (
+    CLOSERS,
+    ENDS_OPERAND,
+    JOINS,
+    OPENERS,
+    OPERATORS,
+    STARTS_OPERAND,
+    Token,
+    closing,
+)
 
-OPERATORS = frozenset({"PLUS", "MINUS", "TIMES", "SLASH", "PM", "CARET"})
-OPENERS = frozenset({"OPEN", "BEGIN"})
-CLOSERS = frozenset({"CLOSE", "END"})
-ENDS_OPERAND = CLOSERS | {"NUMBER", "NAME", "PRIME", "BANG"}
-STARTS_OPERAND = OPENERS | {"NUMBER", "NAME", "FUNCTION", "PREFIX", "FRAC", "SUM"}
-_JOINS = OPERATORS | {"RELATION"}
-_IN_MATHS = _JOINS | ENDS_OPERAND | STARTS_OPERAND
+_IN_MATHS = JOINS | ENDS_OPERAND | STARTS_OPERAND
 _NOTHING = Token("EDGE", "", 0)
 _SPOKEN = {"plus": "PLUS", "minus": "MINUS", "times": "TIMES", "x": "TIMES", "to": "TO"}
-_COUNTED = frozenset(
-    [
-        "group",
-        "step",
-        "part",
-        "line",
-        "row",
-        "case",
-        "model",
-        "example",
-        "level",
-        "week",
-        "day",
-        "question",
-        "treatment",
-    ]
+_COUNTED = spelling.listed(
+    "group step part line row case model example level week day question treatment"
 )
-_LONGEST_BRACKET = 400
-
-
-def closing(tokens: list[Token], start: int) -> int:
-    """The position of the bracket that closes the one at `start`, or `start` if none does."""
-    depth = 0
-    for position in range(start, min(len(tokens), start + _LONGEST_BRACKET)):
-        kind = tokens[position].kind
-        depth += (kind in OPENERS) - (kind in CLOSERS)
-        if not depth:
-            return position
-    return start
 
 
 def _without_alignment(tokens: list[Token]) -> Iterator[Token]:
     """An & parts the cells of a table. In maths it aligns, or starts a new column of equations."""
     last, has_relation = _NOTHING, False
     for token, after in pairwise([*tokens, _NOTHING]):
-        is_aligning = after.kind in _JOINS or last.kind in _JOINS
+        is_aligning = after.kind in JOINS or last.kind in JOINS
         if token.kind != "CELL":
             has_relation = token.kind == "RELATION" or (has_relation and token.kind != "ROW")
             last = token
@@ -87,9 +64,6 @@ class Words:
                 self._word(token)
             elif token.kind == "NAME":
                 self._letter(token)
-            elif token.kind == "BEGIN" and self._is_wrapped_name():
-                self.tokens[self.position + 1] = self.tokens[self.position]
-                self.position += 1
             elif token.kind == "NUMBER" and self._is_count(token):
                 self._prose(token)
             else:
@@ -104,16 +78,10 @@ class Words:
         position = self.position + count
         return self.tokens[position] if position < len(self.tokens) else _NOTHING
 
-    def _is_wrapped_name(self) -> bool:
-        """{\\rm Var}(x) and {\\hat y}(2): the braces are only typography."""
-        kinds = [self.ahead(count).kind for count in range(3)]
-        is_free = self.before.kind not in ("FRAC", "END", "CARET", "SUM", "PREFIX", "FUNCTION")
-        return is_free and kinds[0] in ("NAME", "WORD") and kinds[1:] == ["END", "OPEN"]
-
     def _is_count(self, token: Token) -> bool:
         """The 2 of "group 2", and the 95% of "95% CI"."""
         if token.value.text.endswith("%") and self.ahead().kind == "WORD":
-            return self.before.kind not in _JOINS
+            return self.before.kind not in JOINS
         follows_noun = self.before.kind == "PROSE" and self.before.value.lower() in _COUNTED
         return follows_noun and token.upright and token.value.places is None
 
@@ -162,7 +130,7 @@ class Words:
 
     def _letter_is_prose(self, token: Token) -> bool:
         letter, before, after = token.value.base, self.before, self.ahead()
-        if before.kind in _JOINS or not letter.isascii():
+        if before.kind in JOINS or not letter.isascii():
             return False
         if before.kind == "PROSE" and before.value.lower() in _COUNTED and letter.isupper():
             return True
@@ -245,9 +213,13 @@ class Words:
 
     def _call(self, token: Token, function: str | Name, opening: int) -> None:
         self.done.append(token._replace(kind="FUNCTION", value=function))
-        if [self.ahead(count).kind for count in (1, 2, 3)] == ["NAME", "RELATION", "NUMBER"]:
-            if isinstance(function, Name) and self.ahead(2).value == "=":  # Ŷ(x = 2)
-                del self.tokens[opening + 1 : opening + 3]
+        kinds = [self.ahead(count).kind for count in (1, 3)]
+        if (
+            isinstance(function, Name)
+            and kinds == ["NAME", "NUMBER"]
+            and self.ahead(2).value == "="
+        ):
+            del self.tokens[opening + 1 : opening + 3]  # Ŷ(x = 2)
         self.arguments_end = max(self.arguments_end, closing(self.tokens, opening))
 
     def _phrase(self, token: Token) -> Token:
@@ -256,7 +228,7 @@ class Words:
         while count < 6 and self._is_noun(token) and self._is_noun(self.ahead(count)):
             words.append(self.ahead(count).value.base)
             count += 1
-        touches = self.before.kind in _JOINS or self.ahead(count).kind == "RELATION"
+        touches = self.before.kind in JOINS or self.ahead(count).kind == "RELATION"
         if count and (touches or " ".join(words).lower() in self.names):
             self.position += count
             return token._replace(value=Name(" ".join(words)))
@@ -283,12 +255,12 @@ class Words:
             is_short = word in spelling.ABBREVIATIONS or self._is_product(word)
             return not is_unit and is_short and word.lower() != "df"
         if is_common:
-            return self._is_product(word) and (before.kind in _JOINS or after.kind in _JOINS)
+            return self._is_product(word) and (before.kind in JOINS or after.kind in JOINS)
         if after.kind == "MINUS" and not after.gap and self._is_english(self.ahead(1)):
             return False
         if before.kind == "MINUS" and before.gap and not is_known and len(word) > 3:
-            return after.kind in _JOINS
-        if before.kind in _JOINS or after.kind in _JOINS:
+            return after.kind in JOINS
+        if before.kind in JOINS or after.kind in JOINS:
             return True
         if before.kind in ("SUM", "END", "PREFIX") or (
             before.kind in ENDS_OPERAND and not token.gap
@@ -399,7 +371,7 @@ class Words:
         is_simple = self.ahead(2).kind == "CLOSE" or not set(name.sub) & set("ij")
         is_fitted = name.base in "yYμ" and name.accent == "hat" and is_simple
         if name in self.functions or is_fitted or name.base == "Δ":
-            return self.ahead().value == "("
+            return bool(self.ahead().value == "(")
         is_known = name in self.heads or name.base in spelling.ABBREVIATIONS
         if len(name.base) > 3 and not is_known and not name.sub and not self.ahead().gap:
             return True

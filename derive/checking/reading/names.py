@@ -1,0 +1,164 @@
+"""The spelling of names: b1, β̂₁, xbar_A, S_{xx}^{(A)}, t*."""
+
+import re
+
+from derive.checking.reading import spelling
+from derive.checking.reading.cursor import Cursor
+from derive.checking.reading.scanner import group_end, inside
+from derive.checking.reading.syntax import DOT, INDEX_LETTERS, Name
+
+_LONG_GREEK = "alpha|beta|gamma|sigma|theta|epsilon|[Dd]elta"
+_UNIT = re.compile(rf"({_LONG_GREEK}|mu(?=hat)|S{{1,2}}_?[xyXY]{{2}}|[A-Za-z])(hat|bar|tilde)?")
+_ENGLISH = re.compile(r"[TtWwCc]hat|.*what|.*bar[a-z]")
+_ACCENT_WORD = re.compile(r"(hat|bar|tilde)([A-Z]*)")
+_CROSS_PRODUCT = re.compile(r"(S[SP]?|s)([xy]{2}|[XY]{2})")
+_STARS = {"*", "∗", r"\ast", r"\star", "⋆"}
+_DOTS = {".", "·", "•", r"\cdot", r"\bullet"}
+
+
+class NameLexer(Cursor):
+    def _spelled(self, run: str) -> list[Name]:
+        """The names in a run of letters such as beta, SxxA or nxbar; else the run as one word."""
+        if len(run) == 1:
+            return [Name(run)]
+        if run == "xi" or run in ("yi", "ei"):
+            return [Name(run[0], sub=("i",))]
+        if run in spelling.GREEK or run in ("eps", "Beta"):
+            return [Name(spelling.GREEK.get(run, "ε" if run == "eps" else "β"))]
+        if found := _CROSS_PRODUCT.match(run):
+            rest = run[found.end() :]
+            if not rest or rest.isupper() or rest in self.labels:
+                return [Name(found[1][0], sub=(found[2].lower(), *self._atoms(rest)))]
+        units = _UNIT.findall(run)
+        singles = sum(len(stem + accent) == 1 for stem, accent in units)
+        first, rest = self._unit(*units[0]), run[len("".join(units[0])) :]
+        is_long = len(rest) < len(run) - 1
+        if self._is_label(rest) and (is_long or (run[0] in "abn" and rest.isupper())):
+            return [first._replace(sub=(*first.sub, rest))]
+        if singles == len(units) or singles > 2 or _ENGLISH.fullmatch(run):
+            return [Name(run)]
+        if is_long and rest.isupper() and rest not in "XY":
+            return [first._replace(sub=(*first.sub, rest))]
+        return [self._unit(*unit) for unit in units]
+
+    def _unit(self, stem: str, accent: str) -> Name:
+        return self._spelled(stem)[0]._replace(accent=accent)
+
+    def _is_label(self, text: str) -> bool:
+        """Whether it is a group's label, or two of them side by side."""
+        labels = self.labels
+        return any(text == a or (text.startswith(a) and text[len(a) :] in labels) for a in labels)
+
+    def _name(self, name: Name, upright: bool, whole: bool = False) -> None:
+        """Emit a name, with the subscripts, accents and stars that follow it."""
+        while (longer := self._suffixed(name)) is not None:
+            name = longer
+        if name.base in ("SS", "SP") and name.sub[:1] in (("xx",), ("xy",), ("yy",)):
+            name = name._replace(base="S")
+        is_function = name.base.lower() in spelling.FUNCTIONS
+        is_name = len(name.base) == 1 or (whole and not is_function)
+        self._emit("NAME" if is_name else "WORD", name, upright)
+
+    def _suffixed(self, name: Name) -> Name | None:
+        text, touching = self._peek(), self._peek(touching=True)
+        if touching in spelling.ACCENTS and touching[0] != "\\":
+            return name._replace(accent=spelling.ACCENTS[self._take()[0].text])
+        joined = touching in ("_", "-")
+        worded = _ACCENT_WORD.fullmatch(self._peek(joined, touching=True))
+        if worded and not name.accent and (joined or name.sub):
+            self._take(1 + joined)
+            return name._replace(accent=worded[1], sub=(*name.sub, *self._atoms(worded[2])))
+        if text == "_" and self._peek(1) and (self.is_latex or (touching and self._peek(1, True))):
+            self._take()
+            return name._replace(sub=(*name.sub, *self._subscript()))
+        if touching.isdecimal() and len(touching) < 3 and name.base not in spelling.PREFIXES:
+            return name._replace(sub=(*name.sub, self._take()[0].text))
+        if text == "(" and self._peek(1) in self.labels and self._peek(2) == ")":
+            if name.base in ("S", "n") or name.accent == "bar":
+                return name._replace(sub=(*name.sub, self._take(3)[1].text))
+        elif text == "^":
+            return self._superscripted(name)
+        elif touching in _STARS and len(name.base) == 1 and self._star_is_mark(name):
+            self._take()
+            return name._replace(mark="*")
+        return None
+
+    def _star_is_mark(self, name: Name) -> bool:
+        after = self._peek(1)
+        if after in spelling.RELATIONS or after in ("", "\n", ")", ",", ".", "×", "·"):
+            return True
+        return name.base in "tz" and not self._peek(1, touching=True)
+
+    def _superscripted(self, name: Name) -> Name | None:
+        end = group_end(self.pieces, self.position + 1)
+        script = self.pieces[self.position + 1 : end]
+        words = [piece.text for piece in inside(script) if piece.text not in spelling.TEXT]
+        text = "".join(words).replace("{", "").replace("}", "")
+        is_label = re.fullmatch(r"\([A-Za-z0-9]+\)", text) or (
+            text in self.labels and text.isalpha() and text != "T"
+        )
+        if text in _STARS or is_label:
+            self.position = end
+            if is_label:
+                return name._replace(sub=(*name.sub, text.strip("()")))
+            return name._replace(mark="*")
+        if self._peek(end - self.position) == "_":  # s^2_A is s_A squared
+            rest = group_end(
+                self.pieces, end + 1 + (self._peek(end + 1 - self.position) in spelling.TEXT)
+            )
+            self.pieces[self.position : rest] = [
+                self.pieces[end]._replace(gap=0),
+                *self.pieces[end + 1 : rest],
+                *self.pieces[self.position : end],
+            ]
+            return name
+        return None
+
+    def _subscript(self) -> list[str]:
+        text, after = self._peek(), self._peek(1, touching=True)
+        if text.isalnum() and text.isascii():
+            if self.is_latex:
+                whole = self._is_label(text) or len(text) > 2 or text in ("xx", "xy", "yy")
+                whole = whole and after != "_"
+            else:
+                whole = not (len(text) == 2 and text[0] in "ij" and text[1] in "xy")
+            text = self._argument(whole)[0].text
+            if not self.is_latex and self._continues_subscript(text):
+                text += self._take()[0].text
+            return self._atoms(text) + self._listed_label()
+        atoms: list[str] = []
+        for piece in self._argument():
+            if piece.text in _DOTS:
+                atoms.append(DOT)
+            elif piece.text not in (*spelling.TEXT, "{", "}", ",", ";", "_", "\n"):
+                sign = {"−": "-", "–": "-"}.get(piece.text, piece.text)
+                atoms += self._atoms(spelling.LETTERS.get(sign, sign))
+        return atoms
+
+    def _continues_subscript(self, text: str) -> bool:
+        """x_1i and x_i1 have two subscripts, but b_0x has one."""
+        after = self._peek(touching=True)
+        return after in INDEX_LETTERS if text.isdigit() else after.isdecimal()
+
+    def _listed_label(self) -> list[str]:
+        """The A of S_xx,A."""
+        if self.tokens and self.tokens[-1].kind == "OPEN":
+            return []
+        if (
+            self._peek(0, True) == ","
+            and self._peek(1, True) in self.labels
+            and self._peek(2) != "_"
+        ):
+            return [self._take(2)[1].text]
+        return []
+
+    def _atoms(self, text: str) -> list[str]:
+        """A subscript's parts: gi is two indices, but xx and diet are one label."""
+        if text in self.labels:
+            return [text]
+        if re.fullmatch(r"[XY]{2}", text):
+            return [text.lower()]
+        indices = sum(letter in INDEX_LETTERS for letter in text)
+        if indices and (indices == len(text) or (len(text) == 2 and text != "in")):
+            return list(text)
+        return [text] if text else []

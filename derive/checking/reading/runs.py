@@ -1,0 +1,198 @@
+"""Cut the stream of tokens into runs of maths, across rows and between words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from derive.checking.reading.spelling import UNITS
+from derive.checking.reading.tokens import (
+    CLOSERS,
+    ENDS_OPERAND,
+    JOINS,
+    OPENERS,
+    OPERATORS,
+    STARTS_OPERAND,
+    Token,
+    nesting,
+)
+
+_ROW_ENDS = frozenset({"NEWLINE", "ROW"})
+_SEPARATORS = frozenset({"COMMA", "SEMICOLON"})
+_BREAKS = frozenset({"PROSE", "COLON", "STOP", "IMPLIES", "EDGE", "GAP", "COLUMN"})
+_QUIET = frozenset({"so", "which", "and", "then", "this", "is"})
+
+
+@dataclass(slots=True)
+class Run:
+    """Maths with nothing else in it; `lead` and `tail` are the tokens on either side."""
+
+    tokens: list[Token]
+    starts_row: bool
+    lead: list[Token] = field(default_factory=list)
+    tail: Token | None = None
+    column: int = 0
+    is_cut: bool = False
+
+
+def runs_of(tokens: list[Token]) -> Iterator[Run]:
+    return _runs(_joined(tokens))
+
+
+def _joined(tokens: list[Token]) -> Iterator[Token]:
+    """The tokens without the row ends and spaces that fall inside one formula."""
+    pending: list[Token] = []
+    last, depth = Token("EDGE", "", 0), 0
+    for position, token in enumerate(tokens):
+        if token.kind in _ROW_ENDS or token.kind in ("EDGE", "GAP"):
+            pending.append(token)
+            continue
+        if _is_inner_unit(tokens, position):
+            continue
+        if pending and _runs_on(last, pending, tokens[position : position + 200], depth):
+            if last.kind == token.kind and last.kind in JOINS:  # an operator repeated at a break
+                pending, last = [], token
+                continue
+        elif pending:
+            yield from pending
+            depth = 0
+        depth = max(0, depth + nesting(token))
+        depth = 0 if token.kind == "PROSE" else depth
+        pending, last = [], token
+        yield token
+    yield from pending
+
+
+def _is_inner_unit(tokens: list[Token], position: int) -> bool:
+    """The first cm of 12 cm + 3 cm."""
+    token = tokens[position]
+    if token.kind != "PROSE" or not 0 < position < len(tokens) - 1:
+        return False
+    after = tokens[position + 1].kind
+    return token.value in UNITS and tokens[position - 1].kind == "NUMBER" and after in OPERATORS
+
+
+def _runs_on(last: Token, pending: list[Token], coming: list[Token], depth: int) -> bool:
+    token = coming[0]
+    newlines = sum(each.kind == "NEWLINE" for each in pending)
+    if last.kind in _BREAKS or token.kind in _BREAKS or newlines > 1:
+        return False
+    if "CARET" in (last.kind, token.kind):
+        return False
+    rows = [each for each in pending if each.kind in _ROW_ENDS]
+    if not rows:
+        if any(each.kind == "EDGE" for each in pending):
+            return "RELATION" in (last.kind, token.kind)
+        return depth > 0 or last.kind in JOINS or token.kind in JOINS
+    row = _first_row(coming)
+    if last.kind in JOINS or (depth and (last.kind in _SEPARATORS or not newlines)):
+        return True
+    if depth and token.kind in CLOSERS:
+        return True
+    if token.kind not in OPERATORS or last.kind not in ENDS_OPERAND:
+        return False
+    if token.kind == "MINUS":
+        is_indented = token.gap > 1 if newlines else all(each.value != "edge" for each in rows)
+        return is_indented and ("RELATION" not in row or (bool(newlines) and coming[1].gap > 0))
+    return True
+
+
+def _first_row(tokens: list[Token]) -> list[str]:
+    kinds = []
+    for token in tokens:
+        if token.kind in _ROW_ENDS:
+            break
+        kinds.append(token.kind)
+    return kinds
+
+
+def _runs(tokens: Iterator[Token]) -> Iterator[Run]:
+    run, lead = Run([], starts_row=True), list[Token]()
+    depth = column = 0
+    for token in tokens:
+        if depth and not token.upright and token.kind in ("IMPLIES", "COLON"):
+            token = token._replace(kind="UNKNOWN")
+        is_break = token.kind in _BREAKS or token.kind in _ROW_ENDS
+        if not is_break and not (token.kind in _SEPARATORS and not depth):
+            if run.tokens and not depth and _stands_apart(run.tokens, token):
+                yield from _trimmed(run)
+                run = Run([], starts_row=False)
+            if not run.tokens:
+                run.lead, lead = lead, []
+            depth = max(0, depth + nesting(token))
+            run.tokens.append(token)
+            continue
+        is_quiet = token.kind in ("EDGE", "GAP", "IMPLIES") or str(token.value).lower() in _QUIET
+        column = 0 if token.kind in _ROW_ENDS else column + (token.kind == "COLUMN")
+        is_start = token.kind in _ROW_ENDS or token.kind == "COLUMN"
+        starts_row = is_start or (run.starts_row and not run.tokens and is_quiet)
+        run.tail = token
+        yield from _trimmed(run)
+        lead = [*lead[-3:], token] if token.kind in ("PROSE", "EDGE") else [token]
+        run, depth = Run([], starts_row, column=column), 0
+
+
+def _stands_apart(tokens: list[Token], token: Token) -> bool:
+    """Whether a wide space, or a second number, starts something new in plain text."""
+    last = tokens[-1]
+    if last.kind not in ENDS_OPERAND or token.kind not in STARTS_OPERAND or not token.upright:
+        return False
+    if token.roman:
+        return False
+    return token.gap > 1 and any(each.kind == "RELATION" for each in tokens[-100:])
+
+
+def _trimmed(run: Run) -> Iterator[Run]:
+    """The run without the brackets and dashes of the prose around it."""
+    tokens = run.tokens
+    openers: list[int] = []
+    for position, token in enumerate(tokens):
+        if token.kind in OPENERS:
+            openers.append(position)
+        elif token.kind in CLOSERS and openers:
+            start = openers.pop()
+            if not openers and _is_remark(tokens, start, position):
+                yield from _split(run, start, position)
+                return
+        elif token.kind in CLOSERS and run.lead and run.lead[-1].kind not in _ROW_ENDS:
+            is_edge = position in (0, len(tokens) - 1)
+            if is_edge or tokens[position + 1].kind == "RELATION":
+                yield Run(tokens[:position], run.starts_row, run.lead)
+                yield Run(tokens[position + 1 :], False)
+                return
+    is_cut_by_prose = run.tail is not None and run.tail.kind not in _ROW_ENDS
+    if (
+        openers
+        and is_cut_by_prose
+        and (tokens[openers[0]].gap or openers[0] in (0, len(tokens) - 1))
+    ):
+        yield from _split(run, openers[0], len(tokens))
+        return
+    while tokens and tokens[-1].kind in ("MINUS", "DOTS", "BANG", "PRIME") and _is_punctuation(run):
+        tokens.pop()
+    if tokens:
+        yield run
+
+
+def _is_punctuation(run: Run) -> bool:
+    last = run.tokens[-1]
+    if last.kind == "MINUS":
+        return run.tail is not None and run.tail.kind == "PROSE"
+    return last.upright and len(run.tokens) > 1 and run.tokens[-2].kind == "NUMBER"
+
+
+def _is_remark(tokens: list[Token], start: int, end: int) -> bool:
+    """Whether the brackets hold a statement of their own, such as (n = 12)."""
+    is_apart = not start or (tokens[start - 1].kind in ENDS_OPERAND and tokens[start].gap > 0)
+    is_whole = end == len(tokens) - 1 or not start
+    return is_apart and is_whole and any(each.kind == "RELATION" for each in tokens[start:end])
+
+
+def _split(run: Run, start: int, end: int) -> Iterator[Run]:
+    inner = run.tokens[start + 1 : end]
+    if start:
+        is_cut = end == len(run.tokens) and bool(inner) and not run.tokens[start].upright
+        yield Run(run.tokens[:start], run.starts_row, run.lead, is_cut=is_cut)
+    if sum(token.kind in OPENERS for token in inner) < 50:
+        stop = Token("STOP", "", run.tokens[start].offset)
+        yield from _runs(iter([stop, *inner, stop]))
+    if run.tokens[end + 1 :]:
+        yield Run(run.tokens[end + 1 :], False)
