@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -62,13 +63,14 @@ def is_list(value: Any) -> bool:
     return isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping)
 
 
-def as_number(value: Any, place: str) -> Decimal:
+def as_number(value: Any, place: str) -> Fraction:
     if isinstance(value, bool) or is_list(value) or isinstance(value, Mapping):
         raise InputError(f"must be a number, not {str(value)[:40]}", place)
-    try:
-        return number(str(value))
-    except InputError as error:
-        raise InputError(str(error), place) from None
+    top, slash, bottom = str(value).partition("/")
+    divisor = Fraction(number(bottom, place)) if slash else 1
+    if not divisor:
+        raise InputError(f"'{value}' divides by zero", place)
+    return Fraction(number(top, place)) / divisor
 
 
 def as_text(value: Any, place: str) -> str:
@@ -128,7 +130,7 @@ class Fields:
             raise self.error(key, "must be true or false")
         return value
 
-    def number(self, key: str) -> Decimal:
+    def number(self, key: str) -> Fraction:
         return as_number(self[key], self.at(key))
 
     def whole(self, key: str, least: int, most: int, default: int | None = None) -> int:
@@ -136,14 +138,14 @@ class Fields:
             return default
         value = self.number(key)
         if not least <= value <= most or value != int(value):
-            raise self.error(key, f"must be a whole number from {least} to {most}, not {value}")
+            raise self.error(key, f"must be a whole number from {least} to {most}, not {self[key]}")
         return int(value)
 
     def listed(self, key: str) -> list[Any]:
         """A list; a lone value counts as a list of one."""
         return list(self[key]) if is_list(self[key]) else [self[key]]
 
-    def numbers(self, key: str) -> list[Decimal]:
+    def numbers(self, key: str) -> list[Fraction]:
         return [as_number(value, self.at(key)) for value in self.listed(key)]
 
     def texts(self, key: str) -> list[str]:

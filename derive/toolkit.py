@@ -2,6 +2,7 @@
 
 from derive.algebra import distributions, expression, latex, numbers
 from derive.calculation.planting import planted
+from derive.calculation.quantities import TABLE_PLACES
 from derive.calculation.style import MOST_PLACES
 from derive.exercises import (
     blanks,
@@ -22,7 +23,6 @@ from derive.models import crossings, judgement, mistakes, notation, problem, rec
 from derive.models.analysis import Analysis
 from derive.models.anova import Anova
 from derive.models.estimates import Combination
-from derive.models.inference import TABLE_PLACES
 from derive.models.memo import once
 from derive.models.problem_files import problem_from, read_problem
 from derive.solutions.transforms import LARGEST_PRINTED

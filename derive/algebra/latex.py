@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import cast
 
 from derive.algebra.expression import Constant, Expr, Operation, Symbol
 from derive.algebra.numbers import decimals, fixed
+
+_MOST_DECIMALS = 150
 
 EQUALS, ABOUT = "=", r"\approx"
 
@@ -40,7 +43,9 @@ def fraction(value: Fraction) -> str:
 
 def exactly(value: Fraction) -> str:
     """A decimal where the value has one, else a fraction."""
-    places = decimals(value, 60)
+    if value.denominator == 1:
+        return str(value.numerator)
+    places = decimals(value, _MOST_DECIMALS)
     return fraction(value) if places is None else fixed(value, places)
 
 
@@ -72,11 +77,8 @@ def linear(terms: Iterable[tuple[str, str]]) -> Tex:
 
 def latex(expr: Expr, text_of: Callable[[Symbol], str] = lambda leaf: leaf.symbol) -> str:
     """The formula with each symbol printed by `text_of`: its name, or a number in its place."""
-    if isinstance(expr, Symbol):
-        return text_of(expr)
-    if isinstance(expr, Constant):
-        return exactly(expr.value)
-    assert isinstance(expr, Operation)
+    if not isinstance(expr, Operation):
+        return exactly(expr.value) if isinstance(expr, Constant) else text_of(cast(Symbol, expr))
     operands = expr.operands
     if expr.operator == "div":
         return rf"\frac{{{_storey(operands[0], text_of)}}}{{{_storey(operands[1], text_of)}}}"

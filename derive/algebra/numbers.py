@@ -31,8 +31,8 @@ def fixed(value: Fraction, places: int) -> str:
     units = _units(value, places)
     if not places:
         return str(units)
-    digits = str(abs(units)).rjust(places + 1, "0")
-    return f"{'-' if units < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+    digits = str(units).zfill(places + 1 + (units < 0))
+    return f"{digits[:-places]}.{digits[-places:]}"
 
 
 def decimals(value: Fraction, most: int) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from derive.documents.locations import BUILT_IN
+from derive.documents.locations import built_in_templates
 from derive.fields import choose
 
 if TYPE_CHECKING:
@@ -63,11 +63,6 @@ def _mistakes() -> Iterator[Listed]:
     return (Listed(*each) for each in sorted(feedback.items()))
 
 
-def built_in_templates() -> list[str]:
-    paths = (path.relative_to(BUILT_IN) for path in BUILT_IN.rglob("*") if path.is_file())
-    return sorted(path.as_posix() for path in paths if path.parts[0] != "starters")
-
-
 SECTIONS: dict[str, Callable[[], Iterator[Listed]]] = {
     "kinds": _kinds,
     "proofs": _proofs,
@@ -79,4 +74,5 @@ SECTIONS: dict[str, Callable[[], Iterator[Listed]]] = {
 
 def catalogue(section: str = "kinds") -> list[Listed]:
     """The built-in kinds, proofs, settings, mistakes or templates."""
-    return list(SECTIONS[choose(section.lower().removesuffix("s") + "s", SECTIONS, "list")]())
+    plural = f"{section.lower()}s"
+    return list(SECTIONS[choose(plural if plural in SECTIONS else section, SECTIONS, "list")]())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from derive.api.pages import Page, Paper, PathLike, folders_of, format_named
+from derive.api.pages import Page, Paper, PathLike, file_named, folders_of, format_named
 from derive.documents.options import Options
 from derive.documents.tree import Document
 from derive.errors import InputError
@@ -82,5 +82,5 @@ def grade(
     entered in its `to-mark.csv` count.
     """
     results = key_path(Path(sheets)).parent / "grades" if folder is None else Path(folder)
-    book = mark_class(Path(sheets), Path(answers), results, worksheet)
+    book = mark_class(Path(sheets), file_named(answers, "answers"), results, worksheet)
     return Grades(book, results, folders_of(templates))

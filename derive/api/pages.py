@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from derive.documents.locations import template_folder
 from derive.errors import InputError
 from derive.fields import choose
 from derive.files import write_whole
@@ -27,12 +28,14 @@ def format_named(name: str, choices: tuple[str, ...] = FORMATS) -> str:
     return choose(_OTHER_NAMES.get(name.strip().lower(), name), choices, "format")
 
 
+def file_named(name: object, what: str) -> Path:
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"must be the name of a file, not a {type(name).__name__}", what)
+    return Path(name)
+
+
 def folders_of(templates: PathLike | None) -> tuple[Path, ...]:
-    if templates is None:
-        return ()
-    if not Path(templates).is_dir():
-        raise InputError("is not a folder of templates", str(templates))
-    return (Path(templates).resolve(),)
+    return () if templates is None else (template_folder(file_named(templates, "templates")),)
 
 
 class Page:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from derive.api.pages import Page, Paper, PathLike, format_named
+from derive.api.pages import Page, Paper, PathLike, file_named, format_named
 from derive.documents.tree import Document
 from derive.errors import InputError, unknown
 from derive.worksheet import pages
@@ -120,4 +120,4 @@ def sheet(
         return Sheets(read, numbered_seats(read.variants))
     from derive.worksheet.roster import read_roster
 
-    return Sheets(read, read_roster(Path(roster), worksheet))
+    return Sheets(read, read_roster(file_named(roster, "roster"), worksheet))

@@ -114,6 +114,8 @@ def _problem(source: object, data: dict[str, Any], options: dict[str, Any]) -> P
         return read_problem(path, **options)
     if isinstance(source, Mapping) and not data:
         return problem_from(source, **options)
+    if source is not None and not all(isinstance(each, str | int) for each in data.values()):
+        raise InputError("with a table, y, x and group are names of its columns, not values")
     if "y" not in data and "formula" not in data:
         cause = "name the table's columns with --y, --x and --group, or give a problem file (.toml)"
         raise InputError(cause, str(path or ""))

@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from derive.api.catalogue import built_in_templates
 from derive.api.pages import PathLike
-from derive.documents.locations import BUILT_IN
+from derive.documents.locations import BUILT_IN, built_in_templates
 from derive.errors import InputError, unknown
 from derive.exercises.registry import built_in_names
 from derive.fields import choose, folded

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, TypeAlias, cast
 from derive.algebra.expression import Expr, Operand, Symbol, as_expr
 from derive.algebra.numbers import exact
 
+TABLE_PLACES = 3  # of a critical value in a printed table
+
 
 class Mistake(NamedTuple):
     """A named wrong turn. `feedback` is a sentence that teaches, and gives no answer away."""
@@ -57,7 +59,8 @@ class Quantity(Symbol):
         return self._replacements
 
     def __float__(self) -> float:
-        return float(self.value)
+        top, bottom = self.value.as_integer_ratio()
+        return top / bottom
 
     def __repr__(self) -> str:
         return f"Quantity({self.symbol!r}, {float(self):.10g})"
@@ -83,9 +86,11 @@ def step(symbol: str, formula: Operand, mistakes: Mistakes | None = None) -> Qua
     return Quantity(symbol, formula.evaluate(true_value), formula, mistakes)
 
 
-def lineage(results: Iterable[Quantity]) -> list[Quantity]:
-    """The results and all that they rest on, each after its operands."""
-    found: dict[Quantity, None] = {}
+def lineage(
+    results: Iterable[Quantity], known: dict[Quantity, None] | None = None
+) -> list[Quantity]:
+    """The results and all that they rest on, each after its operands. They extend `known`."""
+    found = {} if known is None else known
 
     def visit(quantity: Quantity) -> None:
         if quantity not in found:

@@ -37,13 +37,13 @@ class Packer:
             packed += [formula, quantity.is_given, wrong]
         return self._positions[quantity]
 
-    def _formula(self, expr: Expr) -> Any:
-        if isinstance(expr, Operation):
+    def _formula(self, expr: Any) -> Any:
+        if type(expr) is Operation:
             return [expr.operator, *map(self._formula, expr.operands)]
-        if isinstance(expr, Quantity) and (expr.symbol or expr.formula):
-            return self.position(expr)
-        assert isinstance(expr, Constant | Quantity)
-        return str(expr.value)
+        if type(expr) is Constant or not (expr.symbol or expr.formula):
+            return str(expr.value)
+        position = self._positions.get(expr)
+        return self.position(expr) if position is None else position
 
 
 def unpack(steps: Iterable[Sequence[Any]], mistakes: Sequence[Mistake]) -> list[Quantity]:

@@ -27,7 +27,7 @@ class Printed(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    """At least `places` decimals and `digits` significant digits.
+    """At least `places` decimals and `digits` significant digits, up to `most_digits`.
 
     A value that ends within `spare` more decimals is printed in full. A result gets one more
     decimal where rounding it again, to any of `answer_places`, would not give the answer.
@@ -38,17 +38,23 @@ class Style:
     spare: int = 1
     fractions: bool = False
     answer_places: tuple[int, ...] = ()
+    most_digits: int | None = None
 
     @classmethod
     def chosen(cls, places: int | None = None, fractions: bool = False) -> "Style":
         if places is None:
-            return cls(fractions=fractions)
-        if not 0 <= places <= MOST_PLACES:
-            raise InputError(f"must be from 0 to {MOST_PLACES}, not {places}", "places")
-        return cls(places, digits=min(places, 2) or 1, spare=0, fractions=fractions)
+            return cls(fractions=fractions, most_digits=8)
+        if places not in range(MOST_PLACES + 1):
+            raise InputError(
+                f"must be a whole number from 0 to {MOST_PLACES}, not {places!r}", "places"
+            )
+        return cls(int(places), digits=2, spare=0, fractions=fractions)
 
     def places_for(self, value: Fraction) -> int:
-        return max(self.places, places_for_digits(value, self.digits))
+        places = max(self.places, places_for_digits(value, self.digits))
+        if self.most_digits and value:
+            return min(places, places_for_digits(value, self.most_digits))
+        return places
 
     def decimal(self, value: Fraction, places: int) -> Printed:
         needed = decimals(value, places + self.spare)
@@ -57,7 +63,11 @@ class Style:
         return Printed(fixed(value, needed), value, True)
 
     def as_fraction(self, value: Fraction) -> bool:
-        return self.fractions and 1 < value.denominator <= _LARGEST_DENOMINATOR
+        """9/4 and 35/6, but not 81/20 or 11/2, which are plainer as decimals."""
+        bottom = value.denominator
+        if not self.fractions or not 2 < bottom <= _LARGEST_DENOMINATOR:
+            return False
+        return bottom in (4, 8, 16) or decimals(value, MOST_PLACES + 1) is None
 
     def printed(self, number: Quantity | Fraction, extra: int = 0) -> Printed:
         """The number with `extra` more decimals than usual, unless it is exact without them."""

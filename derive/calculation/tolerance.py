@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from derive.algebra.expression import Expr, Symbol
 from derive.algebra.numbers import decimals, places_for_digits, rounded
-from derive.calculation.quantities import Mistake, Quantity, quantities_in
+from derive.calculation.quantities import TABLE_PLACES, Mistake, Quantity, quantities_in
 
 _LEAST_DIGITS = 2  # cutting 0.0425 to 0.04 is not honest rounding
 _MOST_CORNERS = 6
@@ -93,8 +93,8 @@ class Tolerance:
         if span is None:
             span = self._computed(quantity)
             if quantity.formula or not quantity.is_given:
-                lows = self._roundings(span.low)
-                highs = lows if span.high is span.low else self._roundings(span.high)
+                lows = self._roundings(span.low, quantity)
+                highs = lows if span.high is span.low else self._roundings(span.high, quantity)
                 span = Span(min(lows), max(highs))
             self._carried[quantity] = span
         return span
@@ -102,11 +102,13 @@ class Tolerance:
     def _fewest_places(self, value: Fraction) -> int:
         return max(self._places, places_for_digits(value, _LEAST_DIGITS))
 
-    def _roundings(self, value: Fraction) -> list[Fraction]:
+    def _roundings(self, value: Fraction, quantity: Quantity) -> list[Fraction]:
         if decimals(value, self._places) is not None:
             return [value]
         least = self._fewest_places(value)
         roundings = [value, *(rounded(value, least + more) for more in range(3))]
+        if quantity.is_given:  # a table's entry is honest however many decimals are asked for
+            roundings.append(rounded(value, TABLE_PLACES))
         is_tie = decimals(2 * value, least) is not None  # it may go either way
         return [*roundings, 2 * value - roundings[1]] if is_tie else roundings
 

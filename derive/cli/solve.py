@@ -71,5 +71,6 @@ def run(arguments: Namespace) -> int:
         "templates",
     )
     solution = derive.solve(arguments.source, **{name: getattr(arguments, name) for name in names})
-    show(solution, arguments, arguments.source)
+    data_file = getattr(solution.analysis.problem.source, "origin", None)
+    show(solution, arguments, arguments.source, data_file)
     return 0

@@ -24,6 +24,7 @@ from derive.errors import InputError
 _FIRST_MARKER = 0xF0000  # a private-use plane
 _MARKER = re.compile("([\U000f0000-\U0010fffd])")
 _BLOCKS = get_args(Block)
+_MATHS = (Tex, *get_args(Result), Decimal, float, Fraction)
 _PLAIN_IN_MATHS = re.compile(r"[A-Za-z0-9 .,+-]*")
 
 
@@ -86,10 +87,10 @@ def inlines_of(value: Any, style: Style) -> list[Inline]:
     """Any value that a template can print, as inline content."""
     if type(value) is str:
         return [value]
+    if isinstance(value, _MATHS):
+        return [tree.Math(_maths_of(value, style))]
     if isinstance(value, list | tuple):
         return [inline for each in value for inline in inlines_of(each, style)]
-    if isinstance(value, Tex | Result | Fraction | float | Decimal):
-        return [tree.Math(_maths_of(value, style))]
     if isinstance(value, tree.Math | tree.Code | tree.Emphasis | tree.Strong):
         return [value]
     if isinstance(value, (Opening, *_BLOCKS)):

@@ -139,7 +139,7 @@ def _friendly_sxy(draw: Draw, sxx: int, slopes: Sequence[Fraction]) -> int:
     unit = setting.y.step / setting.x.step / sxx
     low, high = slopes or setting.slopes
     coarse = grain_for(max(map(abs, setting.slopes)))
-    fine = min(coarse, max(coarse / 10, Fraction(1, 100)))
+    fine = min(coarse, max(coarse / 10, Fraction(1, 10 ** max(2, draw.places))))
     grain = fine if slopes else draw.by_difficulty(5 * coarse, fine, fine)
     multiple = (unit / grain).denominator
     return multiple * draw.whole(ceil(low / unit / multiple), floor(high / unit / multiple))
@@ -223,7 +223,7 @@ def parallel_model(draw: Draw, groups: int) -> Problem:
     sizes = draw.sample(range(2, max(groups + 2, floor((y.high - y.low) / 7 / grain))), groups - 1)
     signs = draw.shuffled([1, -1, *(draw.sign() for _ in range(groups - 3))])
     offsets = [sign * size * grain for sign, size in zip(signs, sizes, strict=False)]
-    for offset in (0, *offsets):
+    for offset in (Fraction(0), *offsets):
         require_in_range(draw, intercept + offset, slope)
     return in_setting(draw, FittedModel([intercept, slope, *offsets]), groups, "parallel")
 

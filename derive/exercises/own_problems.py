@@ -43,5 +43,7 @@ def analysed(
     """
     analysis = Analysis(draw.problem(generate), from_tables=True)
     if draw.own_problem and not has(analysis):
-        raise InputError(f"this kind needs a problem with {needs}")
+        is_short = analysis.obstacle in ("df", "group-df")
+        hint = "; these rows are too few to leave degrees of freedom" if is_short else ""
+        raise InputError(f"this kind needs a problem with {needs}{hint}")
     return analysis

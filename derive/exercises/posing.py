@@ -87,8 +87,7 @@ def pose(request: Request, seed: str, folders: Folders = (), fractions: bool = F
     context = {"problem": problem, "say": problem and Wording(problem), "setting": request.setting}
     asked = tuple({part.places for part in scheme.parts})
     style = Style(
-        max(3, request.places + 1),
-        spare=max(1, max(asked) - 3),
+        max(3, request.places + 1, *asked),
         fractions=fractions,
         answer_places=asked,
     )

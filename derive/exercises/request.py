@@ -7,14 +7,18 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from derive.algebra.numbers import decimals, places_for_digits
+from derive.calculation.style import MOST_PLACES
 from derive.errors import InputError
 from derive.exercises.draw import Draw, Redraw
 from derive.exercises.exercise import Exercise
 from derive.exercises.kind import Kind
+from derive.exercises.own_problems import OwnProblem
 from derive.exercises.registry import authors_error
 from derive.exercises.scheme import Scheme, scheme_for
 from derive.exercises.settings import Setting
 from derive.exercises.tidying import tidied
+from derive.models.analysis import Analysis
 from derive.models.problem import Problem
 
 MOST_ATTEMPTS = 400
@@ -42,6 +46,17 @@ class Request:
         return Draw(f"{seed}/{attempt}", *conditions)
 
 
+def places_for_scale(request: Request) -> int:
+    """The decimals that keep the answers telling, where slopes or responses are small."""
+    slopes = [min(map(abs, request.setting.slopes))]
+    places = (decimals(request.setting.y.step, MOST_PLACES) or 0) + 1
+    if isinstance(own := request.own_problem, OwnProblem):
+        fit, groups = Analysis(own.problem).fit, range(own.problem.size)
+        slopes = [max(abs(fit.slope(g).value) for g in groups)] if own.problem.has_x else []
+        places = places_for_digits(max(abs(fit.intercept(g).value) for g in groups), 2)
+    return min(MOST_PLACES, max(places, *(places_for_digits(each, 2) for each in slopes), 0))
+
+
 def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
     """The scheme has flaws only where the user's own problem leaves no way round them."""
     reasons: Counter[str] = Counter()
@@ -65,7 +80,8 @@ def draw_exercise(request: Request, seed: str) -> tuple[Exercise, Scheme]:
             return min(flawed, key=lambda drawn: len(drawn[1].flaws))
     raise InputError(
         f"no {request.kind.name} exercise meets these options in {MOST_ATTEMPTS} tries; "
-        f"most often, {reasons.most_common(1)[0][0]}",
+        f"most often, {reasons.most_common(1)[0][0]}. More places (now {request.places}), other "
+        "options or another setting may help",
         request.place,
     )
 

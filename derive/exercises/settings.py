@@ -59,14 +59,14 @@ class Setting:
 
 
 def _ends(fields: Fields, key: str) -> tuple[Fraction, Fraction]:
-    ends = [Fraction(end) for end in fields.numbers(key)]
+    ends = fields.numbers(key)
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise fields.error(key, "must be a least and a greatest value, such as [1, 12]")
     return ends[0], ends[1]
 
 
 def _scale(fields: Fields) -> Scale:
-    step = Fraction(fields.number("step")) if "step" in fields else Fraction(1)
+    step = fields.number("step") if "step" in fields else Fraction(1)
     low, high = _ends(fields, "range")
     if step <= 0 or not _LEAST_STEPS <= (high - low) / step <= 10_000:
         raise fields.error("step", f"must divide the range into {_LEAST_STEPS} to 10,000 steps")

@@ -10,7 +10,7 @@ from derive.algebra.latex import exactly
 from derive.algebra.numbers import decimals, rounded
 from derive.algebra.symbolic import formula
 from derive.calculation.compounds import Interval, Result
-from derive.calculation.quantities import Mistake, Quantity, lineage, step
+from derive.calculation.quantities import TABLE_PLACES, Mistake, Quantity, lineage, step
 from derive.models import mistakes as m
 from derive.models.anova import Anova
 from derive.models.derivations import formulas
@@ -19,7 +19,6 @@ from derive.models.memo import once
 from derive.models.notation import is_variance, subscript
 from derive.models.variances import DesignVariances, Variances
 
-TABLE_PLACES = 3
 _SATTERTHWAITE = r"\nu"
 
 # What each mistake takes for the margin of an interval.
@@ -169,6 +168,11 @@ class Inference:
 
         interval = _interval("CI", estimate, self.pair_critical(df), se, margins)
         return Inferred(estimate, spread, se, df, interval)
+
+    @once
+    def pointwise(self, inferred: Inferred) -> Interval:
+        """The estimate's own interval, with no adjustment for other comparisons."""
+        return _interval("CI", inferred.estimate, self.critical(inferred.df), inferred.se, dict)
 
     @once
     def band(self, inferred: Inferred) -> Interval:

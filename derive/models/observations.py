@@ -108,7 +108,12 @@ def _observations(table: Table, columns: Mapping[str, str], model: str | None) -
     groups = checked_labels(order, table.source) if "group" in columns else ()
     samples = [Sample(rows[label][0] if "x" in columns else (), rows[label][1]) for label in order]
     return Problem(
-        Observations(samples, len(ys) - sum(len(sample.y) for sample in samples), table.left_out),
+        Observations(
+            samples,
+            len(ys) - sum(len(sample.y) for sample in samples),
+            table.left_out,
+            table.source,
+        ),
         groups,
         model_for(model, "x" in columns, len(groups), table.source),
         words=Words(x=names.get("x", ""), y=names["y"], group=names.get("group", "")),

@@ -16,7 +16,7 @@ MODELS = ("line", "means", "parallel", "interaction")
 VARIANCES = ("pooled", "separate", "hc3")
 ADJUSTMENTS = ("none", "bonferroni", "tukey")
 
-_FIT_FOR_A_SUBSCRIPT = re.compile("[A-Za-z][A-Za-z0-9]{0,9}|[0-9]{1,4}")
+_FIT_FOR_A_SUBSCRIPT = re.compile("(?![xy]{1,2}$)[A-Za-z][A-Za-z0-9]{0,9}|[0-9]{1,4}")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Observations:
     samples: Sequence[Sample]
     dropped: int = 0
     left_out: Sequence[str] = ()  # a sentence for each note or total under the data
+    origin: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -113,10 +114,12 @@ class Problem:
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
-        """The groups' names in formulas: the label where it is short and plain, else a letter."""
-        spare = (tag for tag in _letters() if tag not in self.groups)
+        """The groups' names in formulas: their labels if all are short and plain, else letters."""
+        if all(map(_FIT_FOR_A_SUBSCRIPT.fullmatch, self.groups)):
+            return self.groups
+        spare = (tag for tag in _letters() if tag not in ("I", *self.groups))
         return tuple(
-            label if _FIT_FOR_A_SUBSCRIPT.fullmatch(label) else next(spare) for label in self.groups
+            label if re.fullmatch("[A-Z]", label) else next(spare) for label in self.groups
         )
 
 

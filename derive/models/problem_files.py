@@ -72,7 +72,7 @@ def problem_from(
 
 
 def _points(fields: Fields, problem: Problem) -> tuple[Fraction, ...]:
-    points = tuple(dict.fromkeys(map(Fraction, fields.numbers("at")))) if "at" in fields else ()
+    points = tuple(dict.fromkeys(fields.numbers("at"))) if "at" in fields else ()
     if points and not problem.has_x:
         raise fields.error("at", 'the model "means" has no x to evaluate at')
     if len(points) > MOST_POINTS:
@@ -81,7 +81,7 @@ def _points(fields: Fields, problem: Problem) -> tuple[Fraction, ...]:
 
 
 def _level(fields: Fields) -> Fraction:
-    level = Fraction(fields.number("level")) if "level" in fields else Problem.level
+    level = fields.number("level") if "level" in fields else Problem.level
     if not Fraction(1, 2) <= level <= Fraction(999_999, 1_000_000):
         raise fields.error(
             "level", f"must be from 0.5 to 0.999999, such as 0.95; not {float(level):g}"
@@ -92,7 +92,7 @@ def _level(fields: Fields) -> Fraction:
 def _range(fields: Fields) -> tuple[Fraction, Fraction] | None:
     if "x_range" not in fields:
         return None
-    ends = [Fraction(end) for end in fields.numbers("x_range")]
+    ends = fields.numbers("x_range")
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise fields.error("x_range", "must be the least and the greatest x, such as [0, 6]")
     return ends[0], ends[1]

@@ -54,7 +54,7 @@ def _origin(analysis: Analysis, detail: str) -> Fraction:
     if not analysis.problem.has_x:
         raise InputError('the model "means" has no x to centre', "coding")
     if detail:
-        return Fraction(as_number(detail, "coding"))
+        return as_number(detail, "coding")
     if not analysis.fit.has_moments:
         raise InputError("the mean of x is unknown; say where to centre, as in centred=5", "coding")
     return analysis.fit.moments.mean("x").value

@@ -63,7 +63,7 @@ def _summary(fields: Fields, has_x: bool) -> Summary:
         *(("xbar", "Sxx", "Sxy") if has_x else ()),
         *(["Syy"] if "Syy" in fields else []),
     ]
-    summary = Summary(fields.whole("n", 1, 10**9), **{k: Fraction(fields.number(k)) for k in keys})
+    summary = Summary(fields.whole("n", 1, 10**9), **{k: fields.number(k) for k in keys})
     for key in ("Sxx", "Syy"):
         value = getattr(summary, key) or 0
         if value < 0:
@@ -86,7 +86,7 @@ def _covariance(fields: Fields, size: int) -> Rows | None:
     place, listed = fields.at("covariance"), fields.listed("covariance")
     if len(listed) != size or not all(is_list(row) and len(row) == size for row in listed):
         raise InputError(f"must be {size} rows of {size} numbers", place)
-    rows = [[Fraction(as_number(entry, place)) for entry in row] for row in listed]
+    rows = [[as_number(entry, place) for entry in row] for row in listed]
     for i, row in enumerate(rows):
         for j in range(i):
             # Software prints the two halves with differences in the last digit of a double.
@@ -108,7 +108,7 @@ def _df(fields: Fields) -> Fraction | None:
         return None
     if (df := fields.number("df")) < 1:
         raise fields.error("df", "must be at least 1; leave it out for the normal distribution")
-    return Fraction(df)
+    return df
 
 
 def _fitted_model(fields: Fields, model: str | None) -> Problem:
@@ -120,7 +120,7 @@ def _fitted_model(fields: Fields, model: str | None) -> Problem:
         raise fields.error("model", f'the coefficients are those of the model "{stated}"')
     model = model_for(model, True, len(labels), fields.place)
     labels = () if model == "line" else labels
-    values = [Fraction(value) for value in fields.numbers("coefficients")]
+    values = fields.numbers("coefficients")
     if len(values) != (count := coefficient_count(model, len(labels))):
         fitting = [
             each for each in MODELS[1:] if coefficient_count(each, len(labels)) == len(values)
@@ -142,7 +142,7 @@ def _lines(fields: Fields, model: str | None) -> Problem:
     natural = "interaction" if labels else "line"
     if model not in (None, natural):
         raise fields.error("model", f'these [[lines]] are fitted separately, so it is "{natural}"')
-    values = [Fraction(table.number(key)) for table in tables for key in ("intercept", "slope")]
+    values = [table.number(key) for table in tables for key in ("intercept", "slope")]
     joint, blocks = _covariance(fields, len(values)), [_covariance(table, 2) for table in tables]
     if joint and any(blocks):
         raise fields.error("covariance", "give one full matrix or one for each line, not both")

@@ -19,7 +19,9 @@ def plots_of(analysis: Analysis) -> dict[str, Callable[[], plots.Plot]]:
     elif plotting.plotted_ranges(analysis):
         found["lines"] = lambda: plotting.lines_plot(analysis)
         if problem.groups:
-            found["difference"] = lambda: plotting.difference_plot(analysis, simultaneous=True)
+            # Beside a band that is adjusted for all pairs, one for a single pair would mislead.
+            is_unadjusted = not analysis.inference or analysis.inference.adjustment == "none"
+            found["difference"] = lambda: plotting.difference_plot(analysis, is_unadjusted)
     if isinstance(problem.source, Observations):
         found["residuals"] = lambda: plotting.residual_plot(analysis)
     return found

@@ -11,6 +11,7 @@ from derive.documents.prose import render
 from derive.documents.skeleton import Opening
 from derive.documents.templates import Folders
 from derive.documents.tree import Block, Document, Figure, Inlines
+from derive.errors import InputError
 from derive.fields import choose
 from derive.models import judgement
 from derive.models.analysis import Analysis
@@ -79,6 +80,8 @@ def lesson(
     blocks: list[Block] = []
     for section in sections:
         blocks += render(f"lesson/{section}.md", context, folders=folders, style=style)
+    if not blocks:
+        raise InputError("this problem has nothing to show in those sections", "sections")
     return Document(problem.words.title or _TITLES[problem.model], blocks, "Worked solution")
 
 

@@ -95,6 +95,7 @@ def _panel(
     xs, ys, *edges = _traced(x, (min(ends), max(ends)), traced)
     crossing = fit.crossing(*pair) if marks and is_sloped else None
     found = fieller_set(inference, *pair) if marks and is_sloped and inference else None
+    is_adjusted = inference and inference.adjustment != "none"
     unit = analysis.problem.words.y_unit
     return plots.DifferencePanel(
         say.order(*pair) + (f" ({unit})" if unit else ""),
@@ -104,7 +105,8 @@ def _panel(
         simultaneous=(edges[2], edges[3]) if edges[2:] else None,
         crossing=float(crossing) if crossing else None,
         boundaries=[float(each) for each in found.boundaries] if found else (),
-        pointwise_label=f"Pointwise {_level(analysis)} band",
+        pointwise_label=f"Pointwise {_level(analysis)} band"
+        + (", adjusted for all pairs" if is_adjusted else ""),
         simultaneous_label=f"Simultaneous {_level(analysis)} band",
     )
 

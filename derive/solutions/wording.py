@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from derive.algebra.latex import ABOUT, Tex
@@ -53,28 +54,30 @@ class Wording:
         label = self.label(group)
         return _with_unit(label, self._words.descriptions.get(label, ""))
 
-    def _is_code(self, group: int) -> bool:
-        label = self.label(group)
-        return len(label) < 3 or not any(map(str.isalpha, label))
+    @cached_property
+    def _are_codes(self) -> bool:
+        return all(
+            len(label) < 3 or not any(map(str.isalpha, label)) for label in self._problem.groups
+        )
 
     def group(self, group: int) -> str:
         """How a sentence names the group: group B, or the seminar group."""
         label = self.label(group)
         if "group" in label.lower():
             return label
-        return f"group {label}" if self._is_code(group) else f"the {label} group"
+        return f"group {label}" if self._are_codes else f"the {label} group"
 
     def legend(self, group: int) -> str:
         described = self.described(group)
         return (
             f"Group {described}"
-            if self._is_code(group) and described == self.label(group)
+            if self._are_codes and described == self.label(group)
             else described
         )
 
     def order(self, group: int, minus: int) -> str:
         first, second = (
-            self.group(g) if self._is_code(g) else self.label(g) for g in (group, minus)
+            self.group(g) if self._are_codes else self.label(g) for g in (group, minus)
         )
         return f"{first} minus {second}"
 

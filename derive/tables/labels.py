@@ -13,8 +13,8 @@ _ZERO_DECIMALS = re.compile(r"[.,]0+$")
 
 
 def read_labels(column: Column) -> list[str | None]:
-    """Spellings that differ in spaces, Unicode form or a number's zeros take the first one."""
-    codes: dict[Decimal, str] = {}
+    """Spellings that differ in spaces, Unicode form or a whole number's zeros are one."""
+    codes: dict[Decimal, tuple[str, str]] = {}
     names: dict[str, tuple[str, str]] = {}
 
     def label_of(text: str) -> str | None:
@@ -22,17 +22,23 @@ def read_labels(column: Column) -> list[str | None]:
         if label in cells.MISSING_LABELS:
             return None
         if _CODE.fullmatch(label):
-            return codes.setdefault(Decimal(label.replace(",", ".")), _ZERO_DECIMALS.sub("", label))
+            code, value = _ZERO_DECIMALS.sub("", label), Decimal(label.replace(",", "."))
+            first_text, first = codes.setdefault(value, (text, code))
+            if (
+                len(first) != len(code) and value != value.to_integral_value()
+            ):  # 1.1 and 1.10 may be two sections
+                raise CellError(_clash(first, code, "trailing zeros"), first_text, text)
+            return first
         first_text, first = names.setdefault(cells.name_key(label), (text, label))
         if first != label and cells.unspaced(first) != cells.unspaced(label):
-            raise CellError(_case_clash(first, label), first_text, text)
+            raise CellError(_clash(first, label, "letter case"), first_text, text)
         return first
 
     return column.converted(lambda texts: ((t, label_of(t)) for t in dict.fromkeys(texts)))
 
 
-def _case_clash(first: str, second: str) -> str:
+def _clash(first: str, second: str, difference: str) -> str:
     return (
-        f"{cells.quoted(first)} and {cells.quoted(second)} differ only in letter case; spell them "
+        f"{cells.quoted(first)} and {cells.quoted(second)} differ only in {difference}; spell them "
         "alike if they are one group, or rename one if they are two"
     )

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 
 # Apostrophes already there count too, so that reading can always take exactly one away.
@@ -34,7 +35,11 @@ def as_text(value: object) -> str:
 
 
 def _cell(value: object) -> str:
-    text = as_text(value)
+    return _guarded(value if type(value) is str else as_text(value))
+
+
+@lru_cache(maxsize=4096)
+def _guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from derive.calculation.quantities import lineage
+from derive.calculation.quantities import Quantity, lineage
 from derive.documents.maths.unicode import one_line
 from derive.documents.tree import Block, Document, Heading, Inlines, Math, Table
 from derive.tables.writing import csv_bytes, csv_rows
@@ -55,12 +55,12 @@ def key_table_rows(variant: Variant) -> bytes:
     seat = variant.seat
     rows: list[tuple[object, ...]] = []
     for number, exercise in enumerate(variant.exercises, start=1):
-        listed = set()
+        listed: dict[Quantity, None] = {}
         for letter, part in lettered(exercise):
             head = (seat.id, seat.student, number, f"{number}{letter}")
-            for step in lineage(part.scheme.quantities):
-                if step.formula and step.symbol and step not in listed:
-                    listed.add(step)
+            earlier = len(listed)
+            for step in lineage(part.scheme.quantities, listed)[earlier:]:
+                if step.formula and step.symbol:
                     rows.append((*head, _name(step.symbol), f"{float(step):.10g}"))
             rows.append((*head, "answer", printed_answer(part)))
     return csv_rows(rows)
@@ -70,8 +70,6 @@ def blank_answers(variants: Sequence[StoredVariant]) -> bytes:
     """The table that `derive grade` reads, once it is filled in."""
     ids = {part.id for variant in variants for each in variant.exercises for part in each.parts}
     columns = sorted(ids, key=part_order)
-    named = any(variant.student for variant in variants)
-    rows = [
-        [each.id, *([each.student] if named else []), *[""] * len(columns)] for each in variants
-    ]
-    return csv_bytes(["variant", *(["student"] if named else []), *columns], rows)
+    who = [name for name in ("student", "student_id") if any(getattr(v, name) for v in variants)]
+    rows = ([v.id, *(getattr(v, name) for name in who), *[""] * len(columns)] for v in variants)
+    return csv_bytes(["variant", *(name.replace("_", " ") for name in who), *columns], rows)

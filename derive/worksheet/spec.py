@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any, Literal, cast
 
 from derive.calculation.style import MOST_PLACES
+from derive.documents.locations import template_folder
 from derive.documents.templates import Folders
 from derive.errors import InputError
 from derive.exercises.draw import DIFFICULTIES
 from derive.exercises.own_problems import OwnProblem
 from derive.exercises.registry import find_kind
-from derive.exercises.request import Request
+from derive.exercises.request import Request, places_for_scale
 from derive.exercises.settings import Setting, built_in_settings, read_settings, read_settings_file
 from derive.fields import Fields, choose, folded, read_toml
 from derive.models.moments import MOST_ROWS
@@ -95,7 +96,7 @@ def spec_from(
     ]
     return Spec(
         title=holder("title").text("title", "Exercises"),
-        pools=reader.with_settings(pools),
+        pools=reader.completed(pools),
         course=holder("course").text("course", ""),
         instructions=holder("instructions").text("instructions", ""),
         seed=seed,
@@ -107,12 +108,6 @@ def spec_from(
         fractions=holder("fractions").flag("fractions"),
         folders=tuple(template_folder(base / str(each["templates"])) for each, base in templates),
     )
-
-
-def template_folder(path: Path) -> Path:
-    if not path.is_dir():
-        raise InputError("is not a folder of templates", str(path))
-    return path.resolve()
 
 
 def _settings(stated: Fields, folder: Path) -> dict[str, Setting]:
@@ -139,7 +134,7 @@ def _kind_name(table: Any, place: str) -> str:
 def _points(fields: Fields) -> Fraction | None:
     if "points" not in fields:
         return None
-    points = Fraction(fields.number("points"))
+    points = fields.number("points")
     if not Fraction(1, 4) <= points <= 1000 or (points * 100).denominator > 1:
         raise fields.error("points", "must be from 0.25 to 1000, with at most two decimals")
     return points
@@ -152,6 +147,7 @@ class _Reader:
         self._on_offer = own_settings or built_in_settings()
         self._seen: Counter[str] = Counter()
         self._without_setting: list[str] = []
+        self._without_places: list[str] = []
 
     def pool(self, table: Any, place: str, outer: list[Fields]) -> Pool:
         if not isinstance(table, Mapping) or "pool" not in map(folded, table):
@@ -206,6 +202,8 @@ class _Reader:
         identity = self._identity(fields, request, setting)
         if not setting:
             self._without_setting.append(identity)
+        if "places" not in holder("places"):
+            self._without_places.append(identity)
         return Entry(identity, request)
 
     def _identity(self, fields: Fields, request: Request, setting: str | None) -> str:
@@ -244,8 +242,8 @@ class _Reader:
         smallest = min(len(sample.y) for sample in problem.source.samples)
         return OwnProblem(problem, fields.whole("sample", 2, min(smallest, MOST_ROWS)))
 
-    def with_settings(self, pools: list[Pool]) -> list[Pool]:
-        """Give each exercise a story: the same in every variant, and its own while stories last."""
+    def completed(self, pools: list[Pool]) -> list[Pool]:
+        """Give each exercise a story, its own while stories last, and places to suit its scale."""
         requests = {entry.identity: entry.request for pool in pools for entry in pool.entries}
         uses = Counter(
             r.setting.name for key, r in requests.items() if key not in self._without_setting
@@ -256,6 +254,11 @@ class _Reader:
             )
             uses[name] += 1
             requests[identity] = replace(requests[identity], setting=self._on_offer[name])
+        for identity in self._without_places:
+            request = requests[identity]
+            requests[identity] = replace(
+                request, places=max(request.places, places_for_scale(request))
+            )
         return [
             Pool(
                 [Entry(entry.identity, requests[entry.identity]) for entry in pool.entries],

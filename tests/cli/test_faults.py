@@ -126,3 +126,11 @@ def test_help_and_list_load_no_heavy_library():
         assert not {"sympy", "numpy", "jinja2"} & {
             line.split()[-1] for line in done.stderr.splitlines()
         }
+
+
+def test_a_problems_data_file_is_never_overwritten(tmp_path, command):
+    table = tmp_path / "data.csv"
+    table.write_text("x,y\n1,2\n2,5\n3,6\n")
+    (tmp_path / "problem.toml").write_text('[data]\nfile = "data.csv"\nx = "x"\ny = "y"\n')
+    assert command("solve", tmp_path / "problem.toml", "--to", "json", "-o", table).status == 2
+    assert table.read_text().startswith("x,y")

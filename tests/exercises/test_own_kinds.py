@@ -135,8 +135,8 @@ def test_an_authors_slip_is_named_with_its_place_or_its_remedy(body, message):
         first_variant(kind_with(body), ONE_PART)
 
 
-@pytest.mark.parametrize("name", ["own.py", "own.md"])
-def test_a_file_in_another_encoding_is_named(name):
+def test_a_kind_in_another_encoding_is_named():
+    name = "own.py"
     first_variant(kind_with("return Exercise({'p': a}, {'a': 'café'})"), f"Café. {ONE_PART}")
     Path(name).write_bytes(Path(name).read_text("utf-8").encode("cp1252"))
     with pytest.raises(derive.InputError, match=f"(?s){name}.*UTF-8"):

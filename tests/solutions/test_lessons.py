@@ -180,3 +180,23 @@ def test_a_fault_in_a_template_has_its_line(tmp_path):
 def test_the_api_returns_the_figure():
     axes = derive.solve(PENGUINS).figure("lines").axes[0]
     assert axes.get_xlabel() == "bill length (mm)"
+
+
+def test_a_simultaneous_band_is_set_beside_unadjusted_intervals():
+    problem = {"data": random_data(5), "model": "interaction"}
+    assert flat(problem, sections="bands", adjust="tukey") == flat(problem, sections="bands")
+
+
+def test_a_folder_of_misplaced_templates_is_refused(tmp_path):
+    (tmp_path / "assumptions.md").write_text("Ours.")
+    with pytest.raises(derive.InputError, match="lesson/assumptions"):
+        derive.solve(SIX_ROWS, templates=tmp_path)
+
+
+def test_options_take_fractions_and_numpy_numbers():
+    assert r"x_0 = \frac{1}{3}" in flat(SIX_ROWS, at="1/3", places=np.int64(2))
+
+
+def test_labels_that_differ_in_trailing_zeros_are_not_merged():
+    with pytest.raises(derive.InputError, match="trailing zeros"):
+        derive.solve(y=[1, 2, 3, 5], group=["1.1", "1.10", "1.2", "1.2"])

@@ -128,7 +128,7 @@ def test_random_numbers_survive_every_spelling(read, delimiter, marks):
 @pytest.mark.parametrize(
     ("cells", "labels"),
     [
-        (["4.0", "4", "04", "6,0", "0.5", "0.50", "10"], ["4", "4", "4", "6", "0.5", "0.5", "10"]),
+        (["4.0", "4", "04", "6,0", "0.5", "0,5", "10"], ["4", "4", "4", "6", "0.5", "0.5", "10"]),
         (["1", "1,000"], ["1", "1,000"]),
         (["New York ", "New\u00a0 York", "NewYork", "New York\u200b"], ["New York"] * 4),
         (["Cafe\u0301", "Café", "Ｃafé"], ["Café"] * 3),

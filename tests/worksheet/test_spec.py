@@ -1,6 +1,7 @@
 import pytest
 
 import derive
+from derive.exercises.registry import built_in_names
 from tests.support.problems import SIX_ROWS, UNEQUAL_X
 
 SLOPE, LINES = {"kind": "pooled-slope"}, {"kind": "difference-interval"}
@@ -103,3 +104,31 @@ def test_a_sample_of_the_users_data():
 def test_a_bad_spec_is_refused_with_its_place(spec, message):
     with pytest.raises(derive.InputError, match=message):
         derive.sheet(spec).student_sheet()
+
+
+@pytest.mark.parametrize("places", [3, 4, 6])
+@pytest.mark.parametrize("kind", built_in_names())
+def test_the_printed_key_is_accepted_at_any_places(kind, places):
+    """A critical value is printed to three decimals, however many the answers have."""
+    for part in exercises([{"kind": kind}], places=places)[0]["parts"]:
+        assert all(low < high for low, high in part.get("accepted", ()))
+        if part["form"] in ("number", "interval"):
+            numbers = map(float, part["printed"].strip("[]").split(","))
+            assert all(
+                low <= n <= high for n, (low, high) in zip(numbers, part["accepted"], strict=True)
+            )
+
+
+def test_a_setting_on_a_small_scale_gets_more_places():
+    x, y = {"name": "year", "range": [0, 30]}, {"name": "anomaly", "range": [-1, 2], "step": 0.01}
+    setting = {
+        "name": "warming",
+        "story": "",
+        "group": "site",
+        "levels": ["a", "b"],
+        "x": x,
+        "y": y,
+        "slopes": [0.01, 0.04],
+    }
+    drawn = exercises([SLOPE, LINES], setting=[setting])
+    assert {part["places"] for exercise in drawn for part in exercise["parts"]} == {3}

@@ -26,8 +26,13 @@ def coefficient_table(draw: Draw, groups: int) -> Exercise:
     full = analysed(
         draw,
         lambda: summary_designs.with_own_slopes(draw, groups),
-        'lines for several groups, with standard errors and one df (not variance = "separate")',
-        lambda own: restating.compares_lines(own) and restating.has_one_df(own) and own.df,
+        'lines for several groups, with standard errors, df and variance = "pooled"',
+        lambda own: (
+            restating.compares_lines(own)
+            and own.inference
+            and own.df
+            and own.problem.variance == "pooled"
+        ),
     )
     analysis, places = _as_printed(full)
     fit, inference = analysis.fit, analysis.inference
