@@ -4,7 +4,7 @@ from derive.algebra import distributions, expression, latex, numbers
 from derive.calculation.planting import planted
 from derive.calculation.quantities import TABLE_PLACES
 from derive.calculation.style import MOST_PLACES
-from derive.exercises import (
+from derive.exercises.ingredients import (
     blanks,
     common_parts,
     designs,
@@ -14,11 +14,11 @@ from derive.exercises import (
     summary_designs,
     two_groups,
 )
-from derive.exercises.concepts import questions, topics
-from derive.exercises.figures import Figures
-from derive.exercises.independent_fits import independent_fits
+from derive.exercises.ingredients.concepts import questions, topics
+from derive.exercises.ingredients.figures import Figures
+from derive.exercises.ingredients.independent_fits import independent_fits
+from derive.exercises.ingredients.software_output import summary_listing
 from derive.exercises.own_problems import analysed
-from derive.exercises.software_output import summary_listing
 from derive.models import crossings, judgement, mistakes, notation, problem, recoding
 from derive.models.analysis import Analysis
 from derive.models.anova import Anova

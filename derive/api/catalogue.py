@@ -55,7 +55,7 @@ def _settings() -> Iterator[Listed]:
 
 def _mistakes() -> Iterator[Listed]:
     from derive.calculation.quantities import Mistake
-    from derive.exercises import misconceptions
+    from derive.exercises.ingredients import misconceptions
     from derive.models import mistakes
 
     named = [*vars(mistakes).values(), *vars(misconceptions).values()]

@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import cos, pi, sin, tan
 
 from derive.algebra.expression import Expr, as_expr, sqrt
+from derive.algebra.numbers import root
 from derive.algebra.symbolic import formula
 from derive.calculation.quantities import Evaluation, Mistake, Quantity, given, step
 from derive.models import mistakes as m
@@ -78,7 +79,7 @@ def _scanned(inference: Inference, group: int, minus: int) -> FiellerSet:
 
     # Along the angle, the estimate over its standard error is a plain wave.
     at_centre = float(inferred.estimate.value / inferred.se.value)
-    far_out = float(inference.fit.slope_gap(group, minus)) / float(var_b) ** 0.5
+    far_out = float(inference.fit.slope_gap(group, minus).value / root(var_b.value))
     own_df = [float(inference.mean(each, centre).df or 0) for each in (group, minus)]
     alpha = float(1 - inference.problem.level)
 

@@ -4,7 +4,7 @@ import pytest
 
 import derive
 from derive.checking.answers import equivalent
-from derive.exercises.blanks import EXCERPTS, bare
+from derive.exercises.ingredients.blanks import EXCERPTS, bare
 from derive.solutions.proofs import proof_steps
 from tests.support.marking import exercise_of, outcomes
 

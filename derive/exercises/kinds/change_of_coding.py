@@ -4,9 +4,9 @@ from derive.algebra.expression import Expr, weighted
 from derive.algebra.latex import exactly
 from derive.calculation.compounds import Matrix
 from derive.calculation.quantities import Mistake, Quantity, given, step
-from derive.exercises import designs, line_designs, restating
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs, line_designs, restating
 from derive.exercises.kind import Option, kind
 from derive.exercises.own_problems import analysed
 from derive.models import mistakes as m

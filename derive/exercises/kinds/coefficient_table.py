@@ -2,13 +2,13 @@ from fractions import Fraction
 
 from derive.algebra.numbers import places_for_digits, root, rounded
 from derive.calculation.quantities import step
-from derive.exercises import designs, restating, summary_designs
-from derive.exercises.common_parts import choice_part, verdict_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs, restating, summary_designs
+from derive.exercises.ingredients.common_parts import choice_part, verdict_part
+from derive.exercises.ingredients.software_output import summary_listing
 from derive.exercises.kind import kind
 from derive.exercises.own_problems import analysed
-from derive.exercises.software_output import summary_listing
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 from derive.models.problem import FittedModel

@@ -2,9 +2,9 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 
 from derive.algebra.latex import EQUALS, Equation, Tex
-from derive.exercises.blanks import EXCERPTS, Blank, excerpt
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Choice, Exercise, Formula, Part
+from derive.exercises.ingredients.blanks import EXCERPTS, Blank, excerpt
 from derive.exercises.kind import Option, kind
 
 

@@ -2,7 +2,7 @@ from derive.algebra.numbers import decimals
 from derive.calculation.style import MOST_PLACES
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
-from derive.exercises.independent_fits import independent_fits
+from derive.exercises.ingredients.independent_fits import independent_fits
 from derive.exercises.kind import kind
 from derive.models import mistakes as m
 
@@ -23,7 +23,7 @@ def covariance_transform(draw: Draw) -> Exercise:
             [m.DROPPED_COVARIANCE, m.MISSING_FACTOR_TWO, m.UNSQUARED_X],
         ),
     }
-    # These are sums of the givens, and their terms nearly cancel: rounding any would spoil the last.
+    # These are sums of the givens whose terms nearly cancel, so none may be rounded.
     givens = [*variances.own_matrix(0).entries, *variances.own_matrix(1).entries]
     places = max(draw.places, *(decimals(each.value, MOST_PLACES) or 0 for each in givens))
     parts = {

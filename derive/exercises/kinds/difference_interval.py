@@ -1,6 +1,6 @@
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
-from derive.exercises.independent_fits import independent_fits
+from derive.exercises.ingredients.independent_fits import independent_fits
 from derive.exercises.kind import kind
 from derive.models import mistakes as m
 

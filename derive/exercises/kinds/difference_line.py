@@ -4,13 +4,13 @@ from itertools import product
 
 from derive.calculation.compounds import Matrix
 from derive.calculation.quantities import step
-from derive.exercises import designs, restating
-from derive.exercises.common_parts import choice_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs, restating
+from derive.exercises.ingredients.common_parts import choice_part
+from derive.exercises.ingredients.misconceptions import GAP_FOR_DISTANCE
+from derive.exercises.ingredients.two_groups import COMPARED, two_groups
 from derive.exercises.kind import kind
-from derive.exercises.misconceptions import GAP_FOR_DISTANCE
-from derive.exercises.two_groups import COMPARED, two_groups
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 

@@ -1,14 +1,14 @@
 from fractions import Fraction
 
-from derive.exercises import line_designs, restating
-from derive.exercises.common_parts import choice_part, comparison_part
-from derive.exercises.designs import grain_for
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part, Text
-from derive.exercises.figures import Figures
+from derive.exercises.ingredients import line_designs, restating
+from derive.exercises.ingredients.common_parts import choice_part, comparison_part
+from derive.exercises.ingredients.designs import grain_for
+from derive.exercises.ingredients.figures import Figures
+from derive.exercises.ingredients.summary_designs import to_grain
+from derive.exercises.ingredients.two_groups import COMPARED, two_groups
 from derive.exercises.kind import Option, kind
-from derive.exercises.summary_designs import to_grain
-from derive.exercises.two_groups import COMPARED, two_groups
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 

@@ -1,10 +1,10 @@
 from derive.algebra.distributions import f_quantile
 from derive.algebra.numbers import decimals, exact, places_for_digits, rounded
 from derive.calculation.quantities import TABLE_PLACES, Quantity, given, step
-from derive.exercises import designs, restating, summary_designs
-from derive.exercises.common_parts import verdict_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs, restating, summary_designs
+from derive.exercises.ingredients.common_parts import verdict_part
 from derive.exercises.kind import Option, kind
 from derive.exercises.own_problems import analysed
 from derive.models.anova import Anova

@@ -6,12 +6,12 @@ from derive.calculation.compounds import Interval
 from derive.calculation.planting import planted
 from derive.calculation.quantities import Mistake, Quantity, step
 from derive.errors import InputError
-from derive.exercises import designs
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Choice, Exercise, Part
-from derive.exercises.independent_fits import independent_fits
+from derive.exercises.ingredients import designs
+from derive.exercises.ingredients.independent_fits import independent_fits
+from derive.exercises.ingredients.misconceptions import CARRIED_LINE, SOUND_LINE, UNCORRECTED_RESULT
 from derive.exercises.kind import Option, kind
-from derive.exercises.misconceptions import CARRIED_LINE, SOUND_LINE, UNCORRECTED_RESULT
 from derive.exercises.own_problems import analysed
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
 from derive.algebra.numbers import places_for_digits
-from derive.exercises import restating
-from derive.exercises.common_parts import comparison_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
-from derive.exercises.figures import Figures
+from derive.exercises.ingredients import restating
+from derive.exercises.ingredients.common_parts import comparison_part
+from derive.exercises.ingredients.figures import Figures
+from derive.exercises.ingredients.two_groups import COMPARED, interaction_model
 from derive.exercises.kind import kind
-from derive.exercises.two_groups import COMPARED, interaction_model
 from derive.models.crossings import FiellerSet, fieller_set
 
 

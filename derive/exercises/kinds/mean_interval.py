@@ -1,9 +1,9 @@
 from dataclasses import replace
 
-from derive.exercises import designs, line_designs, restating
-from derive.exercises.common_parts import variance_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs, line_designs, restating
+from derive.exercises.ingredients.common_parts import variance_part
 from derive.exercises.kind import kind
 from derive.exercises.own_problems import analysed
 from derive.models import mistakes as m

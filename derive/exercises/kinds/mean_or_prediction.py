@@ -2,10 +2,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derive.calculation.compounds import Interval
-from derive.exercises import designs, restating, summary_designs
-from derive.exercises.common_parts import choice_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs, restating, summary_designs
+from derive.exercises.ingredients.common_parts import choice_part
 from derive.exercises.kind import kind
 from derive.exercises.own_problems import analysed
 from derive.models import mistakes as m

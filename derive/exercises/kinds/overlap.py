@@ -1,13 +1,13 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.exercises import line_designs, restating
-from derive.exercises.common_parts import choice_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
-from derive.exercises.figures import Figures
+from derive.exercises.ingredients import line_designs, restating
+from derive.exercises.ingredients.common_parts import choice_part
+from derive.exercises.ingredients.figures import Figures
+from derive.exercises.ingredients.two_groups import COMPARED, two_groups
 from derive.exercises.kind import kind
-from derive.exercises.two_groups import COMPARED, two_groups
 from derive.models import judgement
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis

@@ -1,6 +1,6 @@
-from derive.exercises import designs
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs
 from derive.exercises.kind import kind
 from derive.exercises.own_problems import analysed
 from derive.models import mistakes as m

@@ -1,9 +1,9 @@
-from derive.exercises import restating, summary_designs
-from derive.exercises.common_parts import choice_part, common_slope_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import restating, summary_designs
+from derive.exercises.ingredients.common_parts import choice_part, common_slope_part
+from derive.exercises.ingredients.misconceptions import ADJUSTED_AS_CAUSE
 from derive.exercises.kind import Option, kind
-from derive.exercises.misconceptions import ADJUSTED_AS_CAUSE
 from derive.exercises.own_problems import analysed
 from derive.models import mistakes as m
 

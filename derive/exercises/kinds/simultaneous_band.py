@@ -1,12 +1,12 @@
 from itertools import product
 
-from derive.exercises import restating
-from derive.exercises.common_parts import choice_part, variance_part
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
-from derive.exercises.figures import Figures
+from derive.exercises.ingredients import restating
+from derive.exercises.ingredients.common_parts import choice_part, variance_part
+from derive.exercises.ingredients.figures import Figures
+from derive.exercises.ingredients.two_groups import COMPARED, interaction_model
 from derive.exercises.kind import kind
-from derive.exercises.two_groups import COMPARED, interaction_model
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from derive.calculation.compounds import Linear
 from derive.calculation.quantities import given
-from derive.exercises import designs
-from derive.exercises.concepts.topics import TOPICS, Topic
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
+from derive.exercises.ingredients import designs
+from derive.exercises.ingredients.concepts.topics import TOPICS, Topic
 from derive.exercises.kind import Option
 from derive.models.problem import FittedModel
 from derive.solutions.wording import Wording

@@ -8,7 +8,7 @@ from itertools import combinations
 from sympy import Expr, S, Sum
 
 from derive.calculation.quantities import Mistake
-from derive.exercises.misconceptions import (
+from derive.exercises.ingredients.misconceptions import (
     INVERTED_RATIO,
     LOST_FACTOR,
     LOST_SQUARE,

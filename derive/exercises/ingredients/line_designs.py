@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from derive.algebra.matrices import Rows
-from derive.exercises import designs
 from derive.exercises.draw import Draw
-from derive.exercises.summary_designs import central_x, to_grain, widest_spread
+from derive.exercises.ingredients import designs
+from derive.exercises.ingredients.summary_designs import central_x, to_grain, widest_spread
 from derive.models.problem import FittedModel, Problem, SeparateLines
 from derive.models.sources import block_diagonal
 

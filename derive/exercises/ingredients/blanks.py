@@ -10,7 +10,7 @@ from derive.algebra.latex import Equation
 from derive.models.derivations.catalogue import find
 
 if TYPE_CHECKING:
-    from derive.exercises.slips import FalseVersions
+    from derive.exercises.ingredients.slips import FalseVersions
     from derive.models.derivations.chain import Chain
 
 # The passages that state what is known, then those to complete. The rest would give steps away.
@@ -72,7 +72,7 @@ def excerpt(name: str) -> Excerpt:
 
 def _blank_for(row: Equation, position: int, chain: "Chain", before: list["Chain"]) -> list[Blank]:
     """Only a solution is typed: for any other step, a copy of the line above would be right."""
-    from derive.exercises.slips import FalseVersions
+    from derive.exercises.ingredients.slips import FalseVersions
     from derive.models.derivations.chain import Role
     from derive.models.derivations.printing import latex
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from derive.errors import InputError
-from derive.exercises import line_designs, restating
 from derive.exercises.draw import Draw
+from derive.exercises.ingredients import line_designs, restating
 from derive.exercises.kind import Option
 from derive.exercises.own_problems import analysed
 from derive.models.analysis import Analysis

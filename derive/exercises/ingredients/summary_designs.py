@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from derive.algebra.distributions import f_quantile
 from derive.algebra.numbers import exact
-from derive.exercises import designs
 from derive.exercises.draw import Draw
+from derive.exercises.ingredients import designs
 from derive.models.problem import Problem, Summaries, Summary
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from derive.calculation.quantities import Mistake
-from derive.exercises import misconceptions as c
+from derive.exercises.ingredients import misconceptions as c
 from derive.models import mistakes as m
 
 

@@ -7,7 +7,7 @@ from derive.algebra.numbers import places_for_digits
 from derive.calculation.quantities import Mistake, Quantity
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Choice, Part
-from derive.exercises.misconceptions import ZERO_AS_EQUAL
+from derive.exercises.ingredients.misconceptions import ZERO_AS_EQUAL
 from derive.models import mistakes as m
 from derive.models.analysis import Analysis
 

@@ -8,7 +8,7 @@ from math import ceil, floor, log10
 from typing import Any
 
 from derive.algebra.numbers import places_for_digits, root, rounded
-from derive.exercises.designs import grain_for
+from derive.exercises.ingredients.designs import grain_for
 from derive.models import codings
 from derive.models.analysis import Analysis
 from derive.models.moments import GroupMoments

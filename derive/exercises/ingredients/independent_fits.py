@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from derive.calculation.quantities import Quantity
-from derive.exercises import designs
 from derive.exercises.draw import Draw
+from derive.exercises.ingredients import designs
 from derive.exercises.own_problems import analysed
 from derive.models.analysis import Analysis
 from derive.models.inference import Inference

@@ -1,0 +1,1 @@
+"""What the kinds on regression share: problems built backwards, common parts and topics."""
