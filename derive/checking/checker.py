@@ -9,7 +9,6 @@ from derive.checking.evaluating.scope import Scope
 from derive.checking.judging.findings import Finding, Verdict
 from derive.checking.judging.judge import Judged, judge
 from derive.checking.problems.glossary import Glossary
-from derive.checking.reading.display import show
 from derive.checking.reading.statements import read_statements
 from derive.checking.verdicts import Line, Report
 from derive.errors import InputError
@@ -54,19 +53,10 @@ def _line(number: int, text: str, start: int, judged: list[Judged]) -> Line:
         number,
         worst.verdict,
         text,
-        _read_as(judged),
+        [(each.side.relation, each.reading) for each in judged],
         worst.reason,
         worst.evidence,
         worst.mistakes,
         worst.offset - start + 1 if is_here and worst.offset is not None else None,
         all(each.assumed for each in findings),
     )
-
-
-def _read_as(judged: list[Judged]) -> str:
-    parts = (
-        f"{' ' + each.side.relation if each.side.relation else ';'} "
-        f"{'?' if each.reading is None else show(each.reading)}"
-        for each in judged
-    )
-    return "".join(parts).lstrip("; ")

@@ -2,15 +2,27 @@
 
 import re
 import textwrap
+from typing import NamedTuple
 
 from derive.checking.judging.findings import Verdict
+from derive.checking.reading.display import show, typeset
 from derive.checking.verdicts import Line, Report
 from derive.documents.templates import Folders
-from derive.documents.tree import Code, Document, Inline, Inlines, Strong, Table
+from derive.documents.tree import Code, Document, Inline, Inlines, Math, Strong, Table
 
 _COLOURS = {Verdict.OK: 32, Verdict.UNCHECKED: 36, Verdict.CARRIED: 33, Verdict.WRONG: 31}
 _LONGEST_READING = 400
+_LONGEST_TYPESET = 110
 _WIDTH = 100
+_RELATIONS = {
+    "≈": r"\approx",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "~": r"\sim",
+    "∈": r"\in",
+    "∝": r"\propto",
+}
 
 
 def summary(report: Report) -> str:
@@ -50,40 +62,43 @@ def _printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text)
 
 
+def _typeset(line: Line) -> Inlines:
+    """Each side is set by itself, so that a long line can break between them."""
+    if any(side and len(show(side)) > _LONGEST_TYPESET for _, side in line.sides):
+        return [Code(_printable(_reading(line)))]
+    content: list[Inline] = []
+    for relation, side in line.sides:
+        sign = f"{{}} {_RELATIONS.get(relation, relation)} " if relation else ""
+        joint = " " if relation else "; "
+        content += [joint, Math(sign + ("?" if side is None else typeset(side)))]
+    return content[1:]
+
+
+class _Remark(NamedTuple):
+    number: int
+    reading: Inlines
+    message: str
+
+
 def report_document(report: Report, withhold: bool = False, folders: Folders = ()) -> Document:
     from derive.documents.prose import render
 
-    def verdict(line: Line) -> Inline:
-        return Strong([line.verdict.value]) if line.verdict is Verdict.WRONG else line.verdict.value
+    def remarks(verdict: Verdict) -> list[_Remark]:
+        lines = [each for each in report.lines if each.verdict is verdict]
+        return [_Remark(e.line, _typeset(e), _printable(e.message(withhold))) for e in lines]
 
-    rows: list[list[Inlines]] = [
-        [[str(each.line)], [verdict(each)], [_printable(_reading(each))]] for each in report.lines
-    ]
-    remarks = [
-        {
-            "line": each,
-            "written": Code(_printable(each.text.strip()[:_LONGEST_READING])),
-            "message": _printable(each.message(withhold)),
-        }
-        for each in report.lines
-    ]
+    def row(line: Line) -> list[Inlines]:
+        word = line.verdict.value
+        label = Strong([word]) if line.verdict is Verdict.WRONG else word
+        return [[str(line.line)], [label], _typeset(line)]
+
     context = {
         "summary": summary(report),
-        "wrong": [
-            each
-            for each, line in zip(remarks, report.lines, strict=True)
-            if line.verdict is Verdict.WRONG
-        ],
-        "unchecked": [
-            each
-            for each, line in zip(remarks, report.lines, strict=True)
-            if line.verdict is Verdict.UNCHECKED
-        ],
-        "table": Table([["Line"], ["Verdict"], ["Read as"]], rows, "rll") if rows else None,
+        "wrong": remarks(Verdict.WRONG),
+        "unchecked": remarks(Verdict.UNCHECKED),
         "has_carried": bool(report.count(Verdict.CARRIED)),
+        "has_lines": bool(report.lines),
+        "table": Table([["Line"], ["Verdict"], ["Read as"]], list(map(row, report.lines)), "rll"),
     }
-    return Document(
-        "Check of written work",
-        render("check/report.md", context, folders=folders),
-        subtitle=report.source,
-    )
+    blocks = render("check/report.md", context, folders=folders)
+    return Document("Check of written work", blocks, subtitle=report.source)

@@ -6,13 +6,16 @@ from typing import Any
 
 from derive.calculation.quantities import Mistake
 from derive.checking.judging.findings import Verdict
+from derive.checking.reading.display import show
+from derive.checking.reading.syntax import Expr
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     """The verdict on one line of the file, counted from 1.
 
-    `read_as` is how its maths was understood. `reason` gives no answer away, but `evidence` may.
+    `sides` is how its maths was read, each after its relation; one with no relation starts a new
+    statement, and None was not read. `reason` gives no answer away, but `evidence` may.
     The first of `mistakes` is the one that the working shows; the others give the same value.
     `assumed` says that the line only defines a name or sets up an equation.
     """
@@ -20,12 +23,20 @@ class Line:
     line: int
     verdict: Verdict
     text: str
-    read_as: str
+    sides: Sequence[tuple[str, Expr | None]]
     reason: str = ""
     evidence: str = ""
     mistakes: Sequence[Mistake] = ()
     column: int | None = None
     assumed: bool = False
+
+    @property
+    def read_as(self) -> str:
+        parts = (
+            f"{' ' + relation if relation else ';'} {'?' if side is None else show(side)}"
+            for relation, side in self.sides
+        )
+        return "".join(parts).lstrip("; ")
 
     @property
     def mistake(self) -> str | None:

@@ -1,11 +1,10 @@
 """The random points at which formulas are compared. The same page always gets the same ones."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from zlib import crc32
 
-from derive.checking.reading.syntax import Expr, Name, Number
+from derive.checking.reading.syntax import Name
 
 # Points 1 and 2 give each symbol both signs. The others are positive, for formulas with roots,
 # and one has small numbers, to make a readable counterexample.
@@ -48,7 +47,6 @@ def drawn_indicator(name: Name, seed: int) -> Fraction:
     return Fraction((seed + sum(map(ord, name.base + "".join(name.sub)))) % 2)
 
 
-def free_index(letter: str, seed: int, limits: Mapping[str, Expr]) -> str:
+def free_index(letter: str, seed: int, has_two_groups: bool) -> str:
     """The value of an index that no sum binds. Different letters get different values."""
-    has_two_groups = any(isinstance(each, Number) and each.value == 2 for each in limits.values())
     return str(1 + (_INDEX_ORDER[letter] + seed) % (2 if has_two_groups else 3))

@@ -178,6 +178,8 @@ class Comparison:
 
     def _is_accounted_for(self, number: Number) -> bool:
         scope, value = self.trial.scope, number.value
+        if value in scope.approximate:
+            return False
         if value in self._parts or value in self.behind or value in scope.exact:
             return True
         return value in scope.sources or (number in self._rounded_from and significant(number) > 2)

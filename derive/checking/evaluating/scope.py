@@ -53,6 +53,7 @@ class Known:
     true: Value
     own: Value
     astray: bool
+    written: Expr
     age: int = 0
 
 
@@ -107,6 +108,8 @@ class Scope:
     has_special_matrices: bool = False
     has_indicators: bool = False
     doubtful: set[Name] = field(default_factory=set)
+    has_two_groups: bool = False
+    approximate: set[Fraction] = field(default_factory=set)
     has_blocks: bool = False
     has_totals: bool = False
     effort: int = MOST_EFFORT

@@ -48,6 +48,9 @@ def completed(expr: Expr, scope: Scope, bound: dict[str, Expr] | None = None) ->
     if last is BLANK:
         last = _usual_limit(index.base, body, scope, bound)
     scope.limits[index.base] = last
+    scope.has_two_groups = {"n_2": True, "2": True, "n_3": False, "K": False}.get(
+        show(last), scope.has_two_groups
+    )
     scope.sizes.update(
         (name.base, len(name.sub)) for name in names_in(last) if name.base not in bound
     )

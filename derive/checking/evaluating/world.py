@@ -155,7 +155,7 @@ class World:
         if part in ("n", "N", "K", "k") and self.scope.is_size(Name(part)):
             return str(self._name(Name(part), _NOTHING))
         is_drawn = part == "i" or (part in INDEX_LETTERS and self.scope.runs_indices)
-        return free_index(part, self.seed, self.scope.limits) if is_drawn else part
+        return free_index(part, self.seed, self.scope.has_two_groups) if is_drawn else part
 
     def _name(self, written: Name, bound: Bound) -> Value:
         if bound:

@@ -104,10 +104,7 @@ class Chain:
         previous = self.sides[-1]
         link = self._link(previous, side, about)
         finding = confirmation(link)
-        # A formula may be right in general and yet not be this quantity's.
-        puts_numbers_in = bool(
-            self.meanings and self.findings and names_in(previous) and not names_in(side)
-        )
+        puts_numbers_in = not names_in(side) and self._may_be_another_quantity(previous)
         if finding and (finding.verdict is Verdict.CARRIED or self.astray or not puts_numbers_in):
             return finding
         if previous is not self.origin and (agreement := self._origin_agrees(side, about)):
@@ -120,6 +117,16 @@ class Chain:
             return HOLDS
         finding = self._failure(link)
         return self._diagnosed(finding, side, about) if self.meanings else finding
+
+    def _may_be_another_quantity(self, formula: Expr) -> bool:
+        """A formula may be right in general, or for some group, and yet not be the head's."""
+        problem = self.scope.problem
+        if not (problem and self.meanings and self.findings and names_in(formula)):
+            return False
+        is_ambiguous = self.fresh.can_value(formula) and self.fresh.at(formula).world.variants > 1
+        if is_ambiguous and problem.meanings.focus:
+            return True
+        return not self._origin_agrees(formula, about=False)
 
     def _is_rounded_first(self, side: Expr, about: bool) -> bool:
         """2.67 = 8/3."""

@@ -11,7 +11,7 @@ from derive.checking.evaluating.numerals import numerals
 from derive.checking.evaluating.points import PLAIN_SEED, POSITIVE_SEEDS
 from derive.checking.evaluating.trials import Trial, stages
 from derive.checking.evaluating.typos import Typo, find_typo
-from derive.checking.evaluating.values import scalar
+from derive.checking.evaluating.values import ZERO, scalar
 from derive.checking.evaluating.world import World
 from derive.checking.judging.evidence import refuted
 from derive.checking.judging.findings import HOLDS, Finding, unchecked
@@ -103,8 +103,18 @@ def _may_hide_constraints(link: Link) -> bool:
         return any(name.accent or name.base not in arbitrary for name in symbols)
     if link.uses("given") or (scope.uses_matrices and link.uses("transpose")):
         return True
-    fitted = (name for name in symbols if name.accent == "hat" or name.base == "e")
-    return link.uses("sum") and any(name.base in scope.shapes for name in fitted)
+    summed = [name for name in symbols if name.base in scope.shapes and link.uses("sum")]
+    if any(name.accent == "hat" for name in summed):
+        return True
+    bases = {name.base for name in summed}
+    return "e" in bases and bool(bases & {"y", "Y"} or _holds_without_residuals(link))
+
+
+def _holds_without_residuals(link: Link) -> bool:
+    """Whatever equations residuals obey, zeros obey them too."""
+    drawn = {cell for side in link.sides for cell in link.fresh.at(side).world.drawn}
+    zeros = {cell: ZERO for cell in drawn if cell.base == "e"}
+    return Trial(link.scope, link.fresh.stance, lambda _: zeros).holds(*link.sides, (PLAIN_SEED,))
 
 
 def _agree_far_out(link: Link) -> bool:

@@ -13,7 +13,16 @@ from derive.checking.evaluating.trials import GENERAL, Trial, assumptions
 from derive.checking.evaluating.values import Matrix
 from derive.checking.judging.cues import Cues
 from derive.checking.problems.meanings import Meaning
-from derive.checking.reading.syntax import MOMENTS, Expr, Name, Number, contains, is_zero, names_in
+from derive.checking.reading.syntax import (
+    MOMENTS,
+    Expr,
+    Name,
+    Number,
+    contains,
+    is_zero,
+    names_in,
+    rewritten,
+)
 
 
 @dataclass
@@ -91,7 +100,20 @@ class Link:
     def agreement(self, trial: Trial) -> Agreement | None:
         if trial.holds(*self.sides):
             return Agreement.SOUND
-        return self.comparison(trial).agreement() if self._may_be_inexact else None
+        if not self._may_be_inexact:
+            return None
+        agreement = self.comparison(trial).agreement()
+        if agreement or not (self.meanings and trial.stance.valued):
+            return agreement
+        known = {name: self.scope.values[name] for name in self.names if name in self.scope.values}
+        spelled_out = {name: each.written for name, each in known.items() if not each.astray}
+        if not spelled_out:
+            return None
+        # The writer's own names stand for rounded numbers, which may be as far out as any others.
+        right = rewritten(
+            self.right, lambda part: spelled_out.get(part) if isinstance(part, Name) else None
+        )
+        return replace(self, right=right).comparison(trial).agreement()
 
     @cached_property
     def _may_be_inexact(self) -> bool:

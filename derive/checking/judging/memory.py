@@ -13,7 +13,7 @@ from derive.checking.judging.chains import Chain
 from derive.checking.judging.findings import Verdict
 from derive.checking.judging.subjects import Subject, subject_of
 from derive.checking.reading.display import show
-from derive.checking.reading.syntax import Expr, Name, contains, is_op, is_zero, names_in
+from derive.checking.reading.syntax import Expr, Name, Number, contains, is_op, is_zero, names_in
 
 _SOURCES_KEPT = 3
 _OWN = Stance(mode=Mode.OWN)
@@ -109,7 +109,7 @@ def _known(chain: Chain, subject: Subject) -> Known:
     candidates = [side for side in (chain.origin, *chain.sides[1:]) if side]
     true = fresh.at(subject.solved(next(filter(fresh.is_closed, candidates)))).value
     own, honest = (fresh.but(mode=mode).at(last).value for mode in (Mode.OWN, Mode.ROUNDED))
-    return Known(true, own, chain.astray or entries(own) != entries(honest), chain.scope.age)
+    return Known(true, own, chain.astray or entries(own) != entries(honest), last, chain.scope.age)
 
 
 def _keep_value(chain: Chain, subject: Subject) -> None:
@@ -178,6 +178,20 @@ def _keep_numbers_of(chain: Chain, before: Expr, side: Expr) -> None:
     if len(typed) == len(true) == len(worked):
         for numbers in zip(typed, true, worked, strict=True):
             _keep_number(chain.scope, *numbers, chain.astray)
+    if not chain.meanings and profiler.is_closed:
+        _keep_unrounded(chain.scope, origin, profiler, typed)
+
+
+def _keep_unrounded(scope: Scope, working: Expr, profiler: Profiler, typed: list[Fraction]) -> None:
+    """Working that starts from rounded numbers only comes near the value that it stands for."""
+    found = [(each, value) for each, value in numerals(working) if isinstance(each, Number)]
+    if scope.problem and any(each.places and value not in scope.exact for each, value in found):
+        scope.approximate.update(map(abs, typed))
+    edits = {each: scope.sources[value][0].value for each, value in found if value in scope.sources}
+    unrounded = profiler.profile(working, Stance(), edits) if edits else typed
+    for own, true in zip(typed, unrounded, strict=False):
+        if own * true > 0 and not close(own, true) and abs(own - true) * 20 < abs(true):
+            scope.sources.setdefault(abs(own), []).append(Source(abs(true), False))
 
 
 def _keep_number(

@@ -1,79 +1,160 @@
-"""A tree as plain text, to show the writer how a line was read."""
+"""A tree as plain text or as LaTeX, to show the writer how a line was read."""
 
+import re
 import unicodedata
 
-from derive.checking.reading.syntax import BLANK, Expr, Name, Node, Number, is_op
+from derive.algebra.latex import brackets, matrix
+from derive.checking.reading.spelling import GREEK
+from derive.checking.reading.syntax import (
+    BLANK,
+    DOT,
+    ONES,
+    Expr,
+    Name,
+    Node,
+    Number,
+    is_op,
+    operands,
+)
 
-_ACCENTS = {"": "", "hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _LOOSE = ("add", "pm", "neg")
+_COMBINING = {"": "", "hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
+_COMMANDS = {letter: rf"\{name} " for name, letter in GREEK.items()} | {
+    "ε": r"\varepsilon ",
+    "∂": r"\partial ",
+    "…": r"\dots ",
+    "%": r"\%",
+    DOT: r"\cdot ",
+    ONES.base: r"\mathbf{1}",
+}
 
 
-def show(expr: Expr) -> str:
-    if isinstance(expr, Number):
-        return expr.text
-    if isinstance(expr, Name):
-        return _name(expr)
-    return _operation(expr)
+class _Plain:
+    def text(self, expr: Expr) -> str:
+        if isinstance(expr, Number):
+            return self.spelled(expr.text)
+        return self.name(expr) if isinstance(expr, Name) else self._operation(expr)
+
+    def spelled(self, text: str) -> str:
+        return text
+
+    def bracket(self, text: str) -> str:
+        return f"({text})"
+
+    def name(self, name: Name) -> str:
+        letter = unicodedata.normalize("NFC", name.base + _COMBINING[name.accent])
+        sub = self.subscript(name)
+        return letter + (f"_{sub}" if sub.isalnum() else sub and f"_{{{sub}}}") + name.mark
+
+    def subscript(self, name: Name) -> str:
+        joint = "" if all(len(part) == 1 for part in name.sub) else ","
+        return joint.join(map(self.spelled, name.sub)).replace(",-,", "-")
+
+    def wrapped(self, expr: Expr, *ops: str) -> str:
+        return self.bracket(self.text(expr)) if is_op(expr, *_LOOSE, *ops) else self.text(expr)
+
+    def _operation(self, expr: Node) -> str:
+        args = expr.args
+        match expr.op:
+            case "add":
+                first = self.wrapped(args[0]) if is_op(args[0], "add") else self.text(args[0])
+                return first + "".join(map(self._later_term, args[1:]))
+            case "neg":
+                return f"-{self.wrapped(args[0])}"
+            case "mul":
+                return self.spelled(DOT).join(
+                    [*map(self.factor, args[:-1]), self.wrapped(args[-1])]
+                )
+            case "call":
+                return self.text(args[0]) + self._arguments(args[1:])
+            case "given" | "equals":
+                return (" | " if expr.op == "given" else " = ").join(map(self.text, args))
+            case "dots":
+                return self.spelled("…")
+        return self.laid_out(expr) or self.spelled(expr.op) + self._arguments(args)
+
+    def _later_term(self, term: Expr) -> str:
+        is_taken = is_op(term, "neg")
+        return f" - {self.wrapped(operands(term)[0])}" if is_taken else f" + {self.wrapped(term)}"
+
+    def _arguments(self, args: tuple[Expr, ...]) -> str:
+        return self.bracket(", ".join(map(self.text, args)))
+
+    def factor(self, expr: Expr) -> str:
+        return self.wrapped(expr, "sum", "div")
+
+    def base(self, expr: Expr) -> str:
+        return self.wrapped(expr, "sum", "mul", "div", "pow", "transpose")
+
+    def laid_out(self, expr: Node) -> str | None:
+        """The operators that plain text and LaTeX set differently."""
+        args = expr.args
+        match expr.op:
+            case "div":
+                return f"{self.factor(args[0])}/{self.wrapped(args[1], 'sum', 'mul', 'div')}"
+            case "pow":
+                return "^".join(map(self.base, args))
+            case "pm":
+                return f"{self.text(args[0])} ± {self.wrapped(args[1])}"
+            case "transpose":
+                return f"{self.base(args[0])}ᵀ"
+            case "list" | "matrix":
+                return f"[{', '.join(map(self.text, args))}]"
+            case "sum":
+                index, first, last = map(self.text, args[:3])
+                limits = f"[{index}={first or 1}..{last}]" if last else index and f"[{index}]"
+                return f"Σ{limits} {self.wrapped(args[3])}"
+            case "derivative":
+                return f"∂({self.text(args[1])})/∂{self.text(args[0])}"
+        return None
 
 
-def _name(name: Name) -> str:
-    letter = unicodedata.normalize("NFC", name.base + _ACCENTS[name.accent])
-    if not name.sub:
-        return letter + name.mark
-    parts = name.sub
-    sub = "".join(parts) if all(len(part) == 1 for part in parts) else ",".join(parts)
-    return f"{letter}_{sub if sub.isalnum() else '{' + sub + '}'}{name.mark}"
+class _Latex(_Plain):
+    def spelled(self, text: str) -> str:
+        """Whatever else the writer typed is left out, so it can never become markup."""
+        if len(text) > 1 and text[0].isalpha():
+            return rf"\mathrm{{{re.sub('[^A-Za-z0-9]', '', text) or '?'}}}"
+        return "".join(
+            _COMMANDS.get(each) or re.sub(r"[^A-Za-z0-9.()/+-]", "?", each) for each in text
+        )
+
+    def bracket(self, text: str) -> str:
+        return brackets(text)
+
+    def name(self, name: Name) -> str:
+        letter = self.spelled(name.base)
+        letter = rf"\{name.accent}{{{letter}}}" if name.accent else letter
+        sub = f"_{{{self.subscript(name)}}}" if name.sub else ""
+        return f"{{{letter}{sub}^*}}" if name.mark else letter + sub
+
+    def factor(self, expr: Expr) -> str:
+        return self.wrapped(expr, "sum")
+
+    def laid_out(self, expr: Node) -> str | None:
+        args = expr.args
+        match expr.op:
+            case "div":
+                return rf"\frac{{{self.text(args[0])}}}{{{self.text(args[1])}}}"
+            case "pow":
+                return f"{self.base(args[0])}^{{{self.text(args[1])}}}"
+            case "sqrt":
+                return rf"\sqrt{{{self.text(args[0])}}}"
+            case "pm":
+                return rf"{self.text(args[0])} \pm {self.wrapped(args[1])}"
+            case "transpose":
+                return rf"{self.base(args[0])}^\top "
+            case "list":
+                return brackets(", ".join(map(self.text, args)), "[", "]")
+            case "matrix":
+                return matrix(map(self.text, operands(row)) for row in args)
+            case "sum":
+                index, first, last = map(self.text, args[:3])
+                limits = f"_{{{index}={first or 1}}}^{{{last}}}" if last else f"_{{{index}}}"
+                return rf"\sum{'' if args[0] == BLANK else limits} {self.wrapped(args[3])}"
+            case "derivative":
+                return rf"\frac{{\partial}}{{\partial {self.text(args[0])}}} {self.base(args[1])}"
+        return None
 
 
-def _bracketed(expr: Expr, *ops: str) -> str:
-    return f"({show(expr)})" if is_op(expr, *_LOOSE, "sum", *ops) else show(expr)
-
-
-def _term(expr: Expr) -> str:
-    return f"({show(expr)})" if is_op(expr, *_LOOSE) else show(expr)
-
-
-def _operation(expr: Node) -> str:
-    args = expr.args
-    match expr.op:
-        case "add":
-            later = (
-                f" - {_term(each.args[0])}"
-                if isinstance(each, Node) and each.op == "neg"
-                else f" + {_term(each)}"
-                for each in args[1:]
-            )
-            first = _term(args[0]) if is_op(args[0], "add") else show(args[0])
-            return first + "".join(later)
-        case "neg":
-            return f"-{_term(args[0])}"
-        case "mul":
-            return "·".join([*(_bracketed(each, "div") for each in args[:-1]), _term(args[-1])])
-        case "div":
-            return f"{_bracketed(args[0], 'div')}/{_bracketed(args[1], 'mul', 'div')}"
-        case "pow":
-            return "^".join(_bracketed(each, "mul", "div", "pow") for each in args)
-        case "pm":
-            return f"{show(args[0])} ± {_term(args[1])}"
-        case "transpose":
-            return _bracketed(args[0], "mul", "div", "pow") + "ᵀ"
-        case "list" | "matrix":
-            return f"[{', '.join(map(show, args))}]"
-        case "call":
-            return f"{show(args[0])}({', '.join(map(show, args[1:]))})"
-        case "sum":
-            return f"Σ{_range(*args[:3])} {_term(args[3])}"
-        case "derivative":
-            return f"∂({show(args[1])})/∂{show(args[0])}"
-        case "given" | "equals":
-            return (" | " if expr.op == "given" else " = ").join(map(show, args))
-        case "dots":
-            return "…"
-        case name:
-            return f"{name}({', '.join(map(show, args))})"
-
-
-def _range(index: Expr, first: Expr, last: Expr) -> str:
-    if last is BLANK:
-        return f"[{show(index)}]" if show(index) else ""
-    return f"[{show(index)}={show(first) or 1}..{show(last)}]"
+show = _Plain().text
+typeset = _Latex().text

@@ -1,5 +1,6 @@
 """Cut the stream of tokens into runs of maths, across rows and between words."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -40,23 +41,24 @@ def runs_of(tokens: list[Token]) -> Iterator[Run]:
 def _joined(tokens: list[Token]) -> Iterator[Token]:
     """The tokens without the row ends and spaces that fall inside one formula."""
     pending: list[Token] = []
-    last, depth = Token("EDGE", "", 0), 0
+    recent, depth = deque([Token("EDGE", "", 0)], maxlen=2), 0
     for position, token in enumerate(tokens):
         if token.kind in _ROW_ENDS or token.kind in ("EDGE", "GAP"):
             pending.append(token)
             continue
         if _is_inner_unit(tokens, position):
             continue
-        if pending and _runs_on(last, pending, tokens[position : position + 200], depth):
-            if last.kind == token.kind and last.kind in JOINS:  # an operator repeated at a break
-                pending, last = [], token
+        if pending and _runs_on(recent, pending, tokens[position : position + 200], depth):
+            if recent[-1].kind == token.kind and token.kind in JOINS:  # repeated at a break
+                pending = []
                 continue
         elif pending:
             yield from pending
             depth = 0
         depth = max(0, depth + nesting(token))
         depth = 0 if token.kind == "PROSE" else depth
-        pending, last = [], token
+        pending = []
+        recent.append(token)
         yield token
     yield from pending
 
@@ -70,7 +72,9 @@ def _is_inner_unit(tokens: list[Token], position: int) -> bool:
     return token.value in UNITS and tokens[position - 1].kind == "NUMBER" and after in OPERATORS
 
 
-def _runs_on(last: Token, pending: list[Token], coming: list[Token], depth: int) -> bool:
+def _runs_on(recent: deque[Token], pending: list[Token], coming: list[Token], depth: int) -> bool:
+    last = recent[-1]
+    is_finished = [each.kind for each in recent] == ["RELATION", "NUMBER"]
     token = coming[0]
     newlines = sum(each.kind == "NEWLINE" for each in pending)
     if last.kind in _BREAKS or token.kind in _BREAKS or newlines > 1:
@@ -89,6 +93,8 @@ def _runs_on(last: Token, pending: list[Token], coming: list[Token], depth: int)
         return True
     if token.kind not in OPERATORS or last.kind not in ENDS_OPERAND:
         return False
+    if is_finished and newlines and "RELATION" in row and row[1] in ("NAME", "FUNCTION"):
+        return False  # the sign is a bullet
     if token.kind == "MINUS":
         is_indented = token.gap > 1 if newlines else all(each.value != "edge" for each in rows)
         return is_indented and ("RELATION" not in row or (bool(newlines) and coming[1].gap > 0))

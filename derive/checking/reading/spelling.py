@@ -119,4 +119,6 @@ CONNECTIVES = listed(
     " of on or our per since so than that the then therefore these this thus to use using was"
     " we were when where whereas which while with yields"
 )
-UNITS = listed("mm cm km kg mg ml mL lb lbs oz ft hr hrs min sec mph mpg kWh ppm mmHg pts dp sf")
+UNITS = listed(
+    "mm cm km kg mg ml mL lb lbs oz ft hr hrs min sec mph mpg kWh ppm mmHg pts dp sf ha kJ kPa bpm yr"
+)

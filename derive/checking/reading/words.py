@@ -134,8 +134,18 @@ class Words:
             return False
         if before.kind == "PROSE" and before.value.lower() in _COUNTED and letter.isupper():
             return True
-        if before.kind == "NUMBER" and token.gap and letter in "mgshL":
-            return letter not in self.letters and after.kind not in STARTS_OPERAND | OPERATORS
+        if (
+            before.kind in ("NUMBER", "CLOSE")
+            and token.gap
+            and letter not in self.letters | set("xy")
+        ):
+            is_rate = (
+                after.kind == "SLASH" and not after.gap and self.ahead(1).kind in ("NAME", "WORD")
+            )
+            is_last = after.kind not in STARTS_OPERAND | OPERATORS
+            is_squared = letter == "m" and after.kind == "CARET"
+            if is_rate or is_squared or (is_last and letter in "mgshtlLNJWV"):
+                return True
         if after.kind == "STOP" and not self.ahead(1).gap and self.ahead(1).kind == "NAME":
             return True
         if after.kind == "MINUS" and not after.gap and self._is_english(self.ahead(1)):
@@ -251,6 +261,8 @@ class Words:
             return not (is_common and token.gap and after.gap and not self._is_product(word))
         is_known = word.lower() in self.names or word in spelling.ABBREVIATIONS
         if before.kind in ENDS_OPERAND and (token.gap or (token.roman and not is_known)):
+            if word.lower() in self.names and word != "df" and after.kind != "WORD":
+                return True
             is_unit = word in spelling.UNITS or is_common or self._is_english(token)
             is_short = word in spelling.ABBREVIATIONS or self._is_product(word)
             return not is_unit and is_short and word.lower() != "df"
