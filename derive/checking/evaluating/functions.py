@@ -7,7 +7,7 @@ from functools import reduce
 from operator import add
 
 from derive.algebra.expression import OPERATORS
-from derive.algebra.numbers import root
+from derive.algebra.numbers import root, rounded
 from derive.checking.evaluating.values import (
     ZERO,
     Matrix,
@@ -23,8 +23,11 @@ from derive.checking.evaluating.values import (
     square,
     whole_power,
 )
+from derive.models.inference import TABLE_PLACES
 
 _LARGEST_FACTORIAL = 500
+# A subscript above 0.95 is a quantile. Any other may be a level, or the area of either tail.
+_WIDEST_LEVEL = Fraction(1, 20)
 
 
 def _power(base: Value, exponent: Value) -> Value:
@@ -109,9 +112,6 @@ def critical_values(letter: str, subscript: tuple[str, ...]) -> list[Fraction]:
         return []
     tail = min(tails[0], 1 - tails[0])
     quantile = OPERATORS["f_quantile" if letter == "F" else "t_quantile"]
-    upper, two_sided = quantile(1 - tail, *degrees), quantile(1 - tail / 2, *degrees)
-    return (
-        [upper, two_sided, quantile(tail, *degrees)]
-        if tail >= Fraction(1, 20) or tails[0] < 0.5
-        else [upper]
-    )
+    shares = [1 - tail] if tails[0] > 1 - _WIDEST_LEVEL else [1 - tail, 1 - tail / 2, tail]
+    exact = [quantile(share, *degrees) for share in shares]
+    return [*exact, *(rounded(each, TABLE_PLACES) for each in exact)]

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
-from derive.algebra.numbers import decimals
+from derive.algebra.numbers import decimals, rounded
 from derive.checking.evaluating.numerals import half_unit, numerals, rounds_to, significant, stated
 from derive.checking.evaluating.profiles import Profiler
 from derive.checking.evaluating.scope import Source
@@ -123,13 +123,19 @@ class Comparison:
         return sources
 
     def _with_more_digits(self, numeral: Expr) -> list[Source]:
-        """A mistaken result may be copied from the calculator with more digits than it showed."""
-        scope = self.trial.scope
-        if not (scope.has_errors and isinstance(numeral, Number) and significant(numeral) > 2):
+        """A result may be copied from the calculator with more digits than its own line showed.
+
+        We know those digits, unless the result is an error, or was worked from rounded numbers.
+        """
+        if not (isinstance(numeral, Number) and numeral.places and significant(numeral) > 2):
             return []
+        scope = self.trial.scope
         for typed, sources in islice(reversed(scope.sources.items()), _RECENT_RESULTS):
-            worked = [each.value for each in sources if not each.corrects]
-            if sources[0].corrects and any(rounds_to(each, numeral) for each in worked):
+            places = decimals(typed, numeral.places - 1)
+            is_longer = bool(places) and rounded(numeral.value, places or 0) == typed
+            is_known = any(rounds_to(each.value, numeral) for each in sources if not each.corrects)
+            is_unsure = typed in scope.approximate or any(each.corrects for each in sources)
+            if is_known or (is_longer and is_unsure):
                 return [Source(typed, False), *sources]
         return []
 
@@ -141,7 +147,8 @@ class Comparison:
                     profile = self.profiler.profile(side, stance, edits)
                 except Undecidable:
                     continue
-                astray = stance.mode is Mode.OWN or any(each.corrects for each in choice.values())
+                is_misled = stance.mode is Mode.OWN and self.trial.scope.has_errors
+                astray = is_misled or any(each.corrects for each in choice.values())
                 yield _View(stance, edits, astray, profile)
 
     # How far the right side's numbers may be from what they stand for

@@ -18,7 +18,7 @@ from derive.checking.judging.failures import failure
 from derive.checking.judging.findings import CARRIED, HOLDS, Finding, Verdict
 from derive.checking.judging.links import Link
 from derive.checking.problems.diagnosis import diagnose
-from derive.checking.reading.syntax import Expr, Name, constant, is_op, names_in
+from derive.checking.reading.syntax import Expr, Name, constant, is_op, names_in, node, operands
 from derive.models import mistakes
 
 
@@ -163,6 +163,9 @@ class Chain:
         assert self.scope.problem is not None
         link = self._link(self.head, side, about)
         found = diagnose(self.scope.problem, self.meanings, link.comparison(link.valued))
+        if not found and is_op(side, "list"):  # subtracted ends may come out in the wrong order
+            turned = replace(link, right=node("list", *reversed(operands(side))))
+            found = diagnose(self.scope.problem, self.meanings, turned.comparison(link.valued))
         is_early_z = found == [mistakes.Z_FOR_T] and self.ending is not side
         if is_early_z and self._origin_agrees(self.ending, about):
             return HOLDS  # it makes no difference to the printed result

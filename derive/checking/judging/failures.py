@@ -1,5 +1,6 @@
 """A link that could not be confirmed is an error, a definition, a premise, or beyond us."""
 
+from derive.checking.evaluating.numerals import numerals
 from derive.checking.evaluating.points import POSITIVE_SEEDS
 from derive.checking.evaluating.values import Undecidable, paired
 from derive.checking.judging.definitions import defined_side, redefinition
@@ -88,7 +89,8 @@ def _stranger(link: Link, *sides: Expr) -> Finding | None:
 def _against_the_problem(link: Link) -> Finding:
     left, right = link.sides
     if found := _stranger(link, right):
-        return found
+        is_model = names_in(left)[0].base in ("y", "Y") and not any(numerals(right))
+        return ASSUMED if is_model and not link.uses(*MOMENTS) else found
     needed, used = link.fresh.symbols(left), link.fresh.symbols(right)
     if not needed and not used:
         return _wrong_value(link)
@@ -119,7 +121,9 @@ def _set_to_a_value(link: Link, formula: Expr) -> Finding:
 
 
 def _is_of_data_alone(link: Link, side: Expr) -> bool:
-    return all(name.base in _DATA and name.accent != "hat" for name in link.fresh.symbols(side))
+    symbols = link.fresh.symbols(side)
+    is_data = all(name.base in _DATA and name.accent != "hat" for name in symbols)
+    return is_data and not (link.scope.problem and symbols <= link.scope.problem.variables)
 
 
 def _undecided(link: Link) -> Finding:

@@ -185,7 +185,11 @@ def _keep_numbers_of(chain: Chain, before: Expr, side: Expr) -> None:
 def _keep_unrounded(scope: Scope, working: Expr, profiler: Profiler, typed: list[Fraction]) -> None:
     """Working that starts from rounded numbers only comes near the value that it stands for."""
     found = [(each, value) for each, value in numerals(working) if isinstance(each, Number)]
-    if scope.problem and any(each.places and value not in scope.exact for each, value in found):
+    is_rounded = any(each.places and value not in scope.exact for each, value in found)
+    has_own_names = any(name in scope.values for name in names_in(working))
+    if profiler.trial.at(working).world.is_tabled or (
+        scope.problem and (is_rounded or has_own_names)
+    ):
         scope.approximate.update(map(abs, typed))
     edits = {each: scope.sources[value][0].value for each, value in found if value in scope.sources}
     unrounded = profiler.profile(working, Stance(), edits) if edits else typed

@@ -42,7 +42,9 @@ class Subject:
 
     def recurs_in(self, side: Expr, other: Expr) -> bool:
         """Whether the other side speaks of the subject too, and so cannot define it."""
-        names = names_in(side)[:1] if contains(side, "given") else names_in(side)
+        names = (
+            names_in(side)[:1] if contains(side, "given") or is_op(side, "call") else names_in(side)
+        )
         own = set(map(family, names)) - set(self.parameters)
         return bool(own & set(map(family, names_in(other))))
 
@@ -72,7 +74,8 @@ def subject_of(side: Expr, world: World) -> Subject | None:
         parameters = tuple(each for each in rest if isinstance(each, Name))
         if len(parameters) == len(rest):
             return Subject(first, parameters)
-        return None if any(map(names_in, rest)) else Subject(show(side))
+        is_point = not any(isinstance(each, Name) or is_op(each, "add") for each in rest)
+        return Subject(show(side)) if is_point else None
     if side.op in MOMENTS and is_conditional(side):
         return Subject(Name(show(side)))
     if side.op in ("CI", "PI"):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from derive.algebra.numbers import rounded
 from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage, quantities_in
 from derive.checking.evaluating.scope import Scope, X
 from derive.checking.evaluating.stances import Mode
@@ -24,9 +25,11 @@ from derive.checking.reading.syntax import (
     names_in,
     operands,
     rewritten,
+    walk,
 )
 from derive.models.analysis import Analysis
 from derive.models.estimates import Combination
+from derive.models.inference import TABLE_PLACES
 from derive.models.problem import Problem
 
 _ALL_GROUPS = re.compile(r"pool|common|both|total|overall|summ|all |togeth|combin", re.IGNORECASE)
@@ -155,6 +158,8 @@ class Glossary:
         if meanings:
             return self._chosen(meanings, world)
         is_taken = name in world.scope.values or world.scope.formula_for(name)
+        if not is_taken and name == Name("x", sub=("0",)) and self.places:
+            return world.choose(self.places)
         if not is_taken and len(name.base) == 1 and (spare := self.meanings.spare(name)):
             value = self._chosen(spare, world)
             world.named = None
@@ -204,6 +209,10 @@ class Glossary:
         ):
             return None
         world.is_personal = True
+        if meaning.critical:  # looking it up in a table is honest rounding
+            self.pins[Mode.ROUNDED][meaning.critical] = rounded(
+                meaning.critical.value, TABLE_PLACES
+            )
         slip, pins = world.stance.slip, self.pins.get(world.stance.mode)
         if slip:
             evaluation = slip.evaluation()
@@ -235,6 +244,10 @@ class Glossary:
 
     def meanings_of(self, head: Expr, world: World) -> list[Meaning]:
         """What a side means, if it is one of the problem's names and nothing more."""
+        points = (operands(part)[-1] for part in walk(head) if is_op(part, "call"))
+        self.places = [each.value for each in points if isinstance(each, Number)] or list(
+            self.problem.at
+        )
         name = operands(head)[0] if is_op(head, "call") else head
         if isinstance(name, Name):
             if name in world.scope.values or world.scope.formula_for(name):

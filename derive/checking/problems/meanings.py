@@ -27,12 +27,13 @@ _CROSSING = {"cross", "crossing", "intersect"}
 @dataclass(frozen=True, eq=False)
 class Meaning:
     """One quantity, or an interval's two ends. An estimate has a `row` of weights on the
-    coefficients, and a point on a line has the line's `terms`.
+    coefficients, a point on a line has the line's `terms`, and an interval a `critical` value.
     """
 
     quantities: tuple[Quantity, ...]
     row: Combination | None = None
     terms: dict[Term, Quantity] = field(default_factory=dict)
+    critical: Quantity | None = None
 
 
 def plain(*quantities: Quantity | None) -> list[Meaning]:

@@ -74,7 +74,9 @@ class Uncertainty:
         if op == "PI":
             places = [(g, x) for g, minus, x in self._places(row) if minus is None]
             intervals = [self.inference.prediction(*place) for place in places]
-        return [Meaning((each.lower, each.upper)) for each in intervals if each]
+        return [
+            Meaning((each.lower, each.upper), critical=each.critical) for each in intervals if each
+        ]
 
     def _other_routes(self, row: Row) -> Iterator[Quantity]:
         for group, minus, x in self._places(row):

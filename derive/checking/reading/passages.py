@@ -45,7 +45,7 @@ _NOT_WORK = re.compile(
     r"|^~~~.*?(?:^~~~|\Z)|<!--.*?(?:-->|\Z)"
     r'|(?<![$`])`(?!r )[^`$"\n]*+(?:[$"](?<=[\w(= ][$"])(?=\w)[^`\n]*+)`(?![$`])'
     r"|\\begin\{(verbatim|lstlisting|minted|tikzpicture|comment)\}.*?(?:\\end\{\1\}|\Z)"
-    r"|\\end\{document\}.*",
+    r"|^[ \t]*\\mbox\{[^\n$]*\}\\\\$|\\end\{document\}.*",
     re.DOTALL | re.MULTILINE,
 )
 _ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|split"

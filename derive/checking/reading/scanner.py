@@ -138,7 +138,7 @@ def uncluttered(pieces: list[Piece], is_latex: bool) -> list[Piece]:
                 dropped.update(_braces(pieces, end))
         elif text in DRESSES:
             dropped.update(_dressing(pieces, position))
-        elif text in IGNORED or (is_latex and text == "~"):
+        elif text in IGNORED or (text == "~" and (is_latex or not piece.gap)):
             is_empty_bracket = text in (r"\left", r"\right") and following == "."
             if is_empty_bracket or (text == "°" and following in ("C", "F")):
                 dropped.add(after)

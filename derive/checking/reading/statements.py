@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from derive.checking.reading.lexer import Lexer
 from derive.checking.reading.parser import parse
@@ -140,7 +141,7 @@ def _sides(run: Run) -> list[Side]:
             parts.append((token, []))
         else:
             parts[-1][1].append(token)
-    if len(parts) == 1 and not run.starts_row:
+    if (len(parts) == 1 and not run.starts_row) or _is_table_row(run.tokens):
         return []
     if len(parts) > 2 and len(parts[1][1]) == 1 and re.search(r"\b(at|when)$", _lead_words(run)):
         parts = [(None, []), *parts[2:]]  # "the gap at x = 4 = 6.3 - 2.8"
@@ -157,6 +158,12 @@ def _sides(run: Run) -> list[Side]:
     if sides and (is_scaled or run.is_cut):
         sides[-1].partial = True
     return sides
+
+
+def _is_table_row(tokens: list[Token]) -> bool:
+    """A program's output, such as "91.5  1.39  65.5  <2e-16"."""
+    has_columns = any(a.kind == b.kind == "NUMBER" for a, b in pairwise(tokens))
+    return has_columns and not any(each.value in ("=", "≈") for each in tokens)
 
 
 def _has_maths(tokens: list[Token]) -> bool:

@@ -385,7 +385,7 @@ class Words:
         if name in self.functions or is_fitted or name.base == "Δ":
             return bool(self.ahead().value == "(")
         is_known = name in self.heads or name.base in spelling.ABBREVIATIONS
-        if len(name.base) > 3 and not is_known and not name.sub and not self.ahead().gap:
+        if len(name.base) > 1 and not is_known and not name.sub and not self.ahead().gap:
             return True
         end = closing(self.tokens, self.position)
         kinds = [each.kind for each in self.tokens[self.position + 1 : end]]
