@@ -25,6 +25,11 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise _syntax_error(str(error), text, path) from None
 
 
+def built_in_toml(path: Path) -> dict[str, Any]:
+    """One of the package's own files, whose encoding is known."""
+    return tomllib.loads(path.read_text("utf-8"), parse_float=Decimal)
+
+
 def _syntax_error(message: str, text: str, path: Path) -> InputError:
     found = re.search(r" \(at line (\d+), column \d+\)", message)
     if not found:

@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from math import ceil, floor
 from pathlib import Path
 from string import ascii_uppercase
@@ -24,7 +24,7 @@ class Scale:
     high: Fraction
     step: Fraction
 
-    @property
+    @cached_property
     def ticks(self) -> range:
         """Its values, counted in steps."""
         return range(ceil(self.low / self.step), floor(self.high / self.step) + 1)
