@@ -8,6 +8,7 @@ from operator import add
 
 from derive.algebra.expression import OPERATORS
 from derive.algebra.numbers import root, rounded
+from derive.calculation.quantities import TABLE_PLACES
 from derive.checking.evaluating.values import (
     ZERO,
     Matrix,
@@ -23,7 +24,6 @@ from derive.checking.evaluating.values import (
     square,
     whole_power,
 )
-from derive.models.inference import TABLE_PLACES
 
 _LARGEST_FACTORIAL = 500
 # A subscript above 0.95 is a quantile. Any other may be a level, or the area of either tail.

@@ -191,7 +191,9 @@ def _keep_unrounded(scope: Scope, working: Expr, profiler: Profiler, typed: list
         scope.problem and (is_rounded or has_own_names)
     ):
         scope.approximate.update(map(abs, typed))
-    edits = {each: scope.sources[value][0].value for each, value in found if value in scope.sources}
+    edits: dict[Expr, Fraction] = {
+        each: scope.sources[value][0].value for each, value in found if value in scope.sources
+    }
     unrounded = profiler.profile(working, Stance(), edits) if edits else typed
     for own, true in zip(typed, unrounded, strict=False):
         if own * true > 0 and not close(own, true) and abs(own - true) * 20 < abs(true):

@@ -7,7 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from derive.algebra.numbers import rounded
-from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage, quantities_in
+from derive.calculation.quantities import (
+    TABLE_PLACES,
+    Evaluation,
+    Mistake,
+    Quantity,
+    lineage,
+    quantities_in,
+)
 from derive.checking.evaluating.scope import Scope, X
 from derive.checking.evaluating.stances import Mode
 from derive.checking.evaluating.values import Matrix, Random, Undecidable, Value, close, scalar
@@ -29,7 +36,6 @@ from derive.checking.reading.syntax import (
 )
 from derive.models.analysis import Analysis
 from derive.models.estimates import Combination
-from derive.models.inference import TABLE_PLACES
 from derive.models.problem import Problem
 
 _ALL_GROUPS = re.compile(r"pool|common|both|total|overall|summ|all |togeth|combin", re.IGNORECASE)

@@ -96,8 +96,9 @@ class Lexer(NameLexer):
 
     def _braced_name(self) -> Token | None:
         """{\\hat\\beta}_1 and {\\rm Var}(x): the braces are only typography."""
-        end = group_end(self.pieces, self.position - 1)
-        if end - self.position > _LONGEST_NAME or self._peek(end - self.position) not in ("_", "("):
+        start = self.position - 1
+        end = start + group_end(self.pieces[start : start + _LONGEST_NAME], 0)
+        if self._peek(end - self.position) not in ("_", "("):
             return None
         inner = self._lexed(self.pieces[self.position : end - 1])
         is_argument = bool(self.tokens) and self.tokens[-1].kind in ("PREFIX", "WORD")

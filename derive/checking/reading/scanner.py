@@ -13,6 +13,7 @@ from derive.checking.reading.passages import Macro
 from derive.checking.reading.spelling import DRESSES, DROPS_ARGUMENT, IGNORED, LETTERS
 
 _MOST_EXPANDED = 20_000
+_LONGEST_ARGUMENT = 800
 
 
 class Piece(NamedTuple):
@@ -84,7 +85,7 @@ def group_end(pieces: list[Piece], start: int, opening: str = "{", closing: str 
     if start >= len(pieces) or pieces[start].text != opening:
         return min(start + 1, len(pieces))
     depth = 0
-    for position in range(start, min(len(pieces), start + 2000)):
+    for position in range(start, min(len(pieces), start + _LONGEST_ARGUMENT)):
         text = pieces[position].text
         depth += (text == opening) - (text == closing)
         if not depth:

@@ -120,5 +120,6 @@ CONNECTIVES = listed(
     " we were when where whereas which while with yields"
 )
 UNITS = listed(
-    "mm cm km kg mg ml mL lb lbs oz ft hr hrs min sec mph mpg kWh ppm mmHg pts dp sf ha kJ kPa bpm yr"
+    "mm cm km kg mg ml mL lb lbs oz ft hr hrs min sec mph mpg kWh ppm mmHg pts dp sf"
+    " ha kJ kPa bpm yr"
 )

@@ -134,10 +134,10 @@ def _without_soft_newlines(tokens: list[Token], passage: Passage) -> Iterator[To
 def _sides(run: Run) -> list[Side]:
     """The run cut at its relations. The first side has a relation if the run starts with one."""
     parts: list[tuple[Token | None, list[Token]]] = [(None, [])]
-    depth = 0
+    depth, is_balanced = 0, not sum(map(nesting, run.tokens))
     for token in run.tokens:
         depth += nesting(token)
-        if token.kind == "RELATION" and (depth <= 0 or not _closes(run.tokens)):
+        if token.kind == "RELATION" and (depth <= 0 or not is_balanced):
             parts.append((token, []))
         else:
             parts[-1][1].append(token)
@@ -168,10 +168,6 @@ def _is_table_row(tokens: list[Token]) -> bool:
 
 def _has_maths(tokens: list[Token]) -> bool:
     return any(token.kind != "DOTS" for token in tokens)
-
-
-def _closes(tokens: list[Token]) -> bool:
-    return not sum(nesting(token) for token in tokens)
 
 
 def _side(relation: Token | None, tokens: list[Token]) -> Side:
