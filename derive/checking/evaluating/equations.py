@@ -77,7 +77,7 @@ def substituted(side: Expr, old: Expr, new: Expr) -> Expr:
 def _solution(
     equations: Sequence[Equation], scope: Scope, stance: Stance, wanted: list[Name]
 ) -> Solution:
-    instances = [(each, bound) for each in equations for bound in _instances(each)]
+    instances = [(each, bound) for each in equations for bound in _instances(each, scope)]
 
     @cache
     def solve(seed: int) -> Cells | None:
@@ -101,10 +101,10 @@ def _solution(
     return solve
 
 
-def _instances(equation: Equation) -> list[Bound]:
-    """An equation with a free index holds for each value of it."""
+def _instances(equation: Equation, scope: Scope) -> list[Bound]:
+    """An equation with a free index holds for each value of it, which matters to a sum."""
     letters = {letter for side in equation[:2] for letter in _free_letters(side)}
-    if len(letters) != 1:
+    if len(letters) != 1 or not scope.runs_indices:
         return [{}]
     return [dict.fromkeys(letters, count) for count in range(1, _LARGEST_INDEX + 1)]
 

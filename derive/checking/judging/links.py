@@ -24,6 +24,9 @@ from derive.checking.reading.syntax import (
     rewritten,
 )
 
+# How many statements after an equation a name's value may still be a solution of it.
+_LONGEST_SOLUTION = 8
+
 
 @dataclass
 class Link:
@@ -87,7 +90,9 @@ class Link:
     def constrained(self) -> Iterator[tuple[Trial, list[Equation]]]:
         """Under the equations above, each time with the ones that are taken as given."""
         scope = self.scope
-        if scope.equations and self.names:
+        is_definition = self.is_first and isinstance(self.left, Name)
+        is_far = scope.age - scope.last_equation > _LONGEST_SOLUTION
+        if scope.equations and self.names and not (is_definition and is_far):
             yield from under_equations(*self.sides, self.general)
             if scope.formulas or scope.values or scope.problem:
                 yield from under_equations(*self.sides, self.fresh)

@@ -178,7 +178,7 @@ def _keep_numbers_of(chain: Chain, before: Expr, side: Expr) -> None:
     if len(typed) == len(true) == len(worked):
         for numbers in zip(typed, true, worked, strict=True):
             _keep_number(chain.scope, *numbers, chain.astray)
-    if not chain.meanings and profiler.is_closed:
+    if not chain.meanings and profiler.is_closed and not isinstance(origin, Name):
         _keep_unrounded(chain.scope, origin, profiler, typed)
 
 

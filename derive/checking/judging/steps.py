@@ -50,7 +50,9 @@ def wrong_step(link: Link) -> Finding | None:
     if not (link.is_first and is_near and symbols):
         return None
     latest = scope.equations[-1]
-    trials = [(trial, given) for trial, given in link.constrained() if latest in given]
+    # A name may be solved for from any equation of a system. Other steps rework the latest.
+    is_solved_for = isinstance(link.left, Name) and bool(names_in(link.right))
+    trials = [each for each in link.constrained() if latest in each[1] or is_solved_for]
     if not trials and symbols == link.general.symbols(latest.left, latest.right):
         return _nonlinear_step(link, latest)
     doubt = None
@@ -62,7 +64,7 @@ def wrong_step(link: Link) -> Finding | None:
             continue
         if all(map(trial.is_constant, link.sides)):
             return replace(wrong_value(*link.sides, trial, _DOES_NOT_FOLLOW), is_step=True)
-        is_same_matter = symbols == earlier and len(given) == 1
+        is_same_matter = symbols == earlier and given == [latest]
         typo = find_typo(*link.sides, trial)
         if typo or (
             is_same_matter and isinstance(link.left, Name) and link.left not in names_in(link.right)
