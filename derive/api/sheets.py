@@ -12,7 +12,7 @@ from derive.errors import InputError, unknown
 from derive.worksheet import pages
 from derive.worksheet.build import SHEET_FORMATS, Built, build
 from derive.worksheet.seats import Seat, numbered_seats
-from derive.worksheet.spec import BUILT_IN_SPEC, Spec, read_spec, spec_from
+from derive.worksheet.spec import Spec, built_in_spec, read_spec, spec_from
 from derive.worksheet.storing import stored
 from derive.worksheet.variants import Variant, make_variant
 
@@ -115,7 +115,11 @@ def sheet(
     if isinstance(spec, Mapping):
         read = spec_from(spec, **chosen)
     else:
-        read = read_spec(Path(spec or BUILT_IN_SPEC), **chosen)
+        read = (
+            built_in_spec(**chosen)
+            if spec is None
+            else read_spec(file_named(spec, "spec"), **chosen)
+        )
     if roster is None:
         return Sheets(read, numbered_seats(read.variants))
     from derive.worksheet.roster import read_roster

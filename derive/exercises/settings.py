@@ -1,6 +1,5 @@
 """Believable stories, with names, units and plausible ranges, for generated problems."""
 
-import tomllib
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
@@ -8,7 +7,7 @@ from math import ceil, floor
 from pathlib import Path
 from string import ascii_uppercase
 
-from derive.fields import Fields, read_toml
+from derive.fields import Fields, built_in_toml, read_toml
 from derive.models.problem import Words
 
 _LEAST_STEPS = 10
@@ -98,5 +97,5 @@ def read_settings_file(path: Path) -> dict[str, Setting]:
 
 @cache
 def built_in_settings() -> dict[str, Setting]:
-    text = Path(__file__).with_name("settings.toml").read_text("utf-8")
-    return read_settings(Fields(tomllib.loads(text), "settings.toml", ("setting",)))
+    table = built_in_toml(Path(__file__).with_name("settings.toml"))
+    return read_settings(Fields(table, "", ("setting",)))

@@ -17,7 +17,7 @@ from derive.exercises.own_problems import OwnProblem
 from derive.exercises.registry import find_kind
 from derive.exercises.request import Request, places_for_scale
 from derive.exercises.settings import Setting, built_in_settings, read_settings, read_settings_file
-from derive.fields import Fields, choose, folded, read_toml
+from derive.fields import Fields, built_in_toml, choose, folded, read_toml
 from derive.models.moments import MOST_ROWS
 from derive.models.problem import Observations
 from derive.models.problem_files import problem_from, read_problem
@@ -25,7 +25,6 @@ from derive.models.problem_files import problem_from, read_problem
 MOST_VARIANTS = 10_000
 MOST_EXERCISES = 50
 LARGEST_SEED = 2**63
-BUILT_IN_SPEC = Path(__file__).with_name("default.toml")
 
 _POINTS_IN_A_POOL = Fraction(6)
 # An exercise takes these from its pool or from the top of the spec, unless it sets its own.
@@ -70,6 +69,11 @@ class Spec:
 
 def read_spec(path: Path, **options: Any) -> Spec:
     return spec_from(read_toml(path), str(path), path.parent, **options)
+
+
+def built_in_spec(**options: Any) -> Spec:
+    table = built_in_toml(Path(__file__).with_name("default.toml"))
+    return spec_from(table, "the built-in sheet", **options)
 
 
 def spec_from(
