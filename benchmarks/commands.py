@@ -5,6 +5,8 @@ import json
 import random
 import subprocess
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from timing import DERIVE, ROOT, header, median, row
@@ -40,6 +42,12 @@ def marked_class(folder: Path, students: int) -> list[object]:
     return ["grade", sheets, answers, "-o", "OUT"]
 
 
+def apart(prepare: Callable[..., list[object]], *arguments: object) -> list[object]:
+    """In another process, because a child's peak memory starts from this one's."""
+    with ProcessPoolExecutor(1) as executor:
+        return executor.submit(prepare, *arguments).result()
+
+
 def timed(name: str, words: list[object], runs: int = 3) -> None:
     cost = median([*DERIVE, *map(str, words)], runs)
     row(name, f"{cost.seconds:.2f} s", f"{cost.megabytes:.0f} MB")
@@ -54,8 +62,8 @@ def main(folder: Path) -> None:
         timed(f"a proof, {to}", ["prove", "pooled-slope", "-o", f"OUT/proof.{to}"])
     timed("a solution with intervals, terminal", ["solve", PROBLEM])
     timed("the penguin lesson with figures, pdf", ["solve", PENGUINS, "-o", "OUT/lesson.pdf"])
-    timed("grading 300 students", marked_class(folder, 300))
-    timed("grading 3,000 students", marked_class(folder, 3000), runs=1)
+    timed("grading 300 students", apart(marked_class, folder, 300))
+    timed("grading 3,000 students", apart(marked_class, folder, 3000), runs=1)
     for to in ("md", "moodle", "pdf"):
         timed(
             f"3,000 variants, {to}", ["sheet", "--variants", 3000, "--to", to, "-o", "OUT"], runs=1
