@@ -7,8 +7,9 @@ from zlib import crc32
 from derive.checking.reading.syntax import Name
 
 # Points 1 and 2 give each symbol both signs. The others are positive, for formulas with roots,
-# and one has small numbers, to make a readable counterexample.
-PLAIN_SEED, OTHER_SEED, SMALL_SEED = 3, 4, 0
+# and one has small numbers, to make a readable counterexample. One more has fractions below 1,
+# since a curve such as exp(-kt) is flat at all the others.
+PLAIN_SEED, OTHER_SEED, SMALL_SEED, FRACTION_SEED = 3, 4, 0, 5
 SEEDS = (PLAIN_SEED, 1, 2)
 POSITIVE_SEEDS = (PLAIN_SEED, OTHER_SEED, SMALL_SEED)
 _POSITIVE = frozenset({"s", "σ", "w", "df", "ν", "MSE", "SSE", "RSS", "SST", "TSS", "SE", "SS"})
@@ -25,6 +26,8 @@ def drawn_value(name: Name, seed: int) -> Fraction:
     size = 1 + _noise(name, seed) % 9 if not seed else 2 + _noise(name, seed) % 397
     if name.base.startswith("Var "):  # large enough for every covariance to be possible
         return Fraction(size + (10 if not seed else 4000))
+    if seed == FRACTION_SEED:
+        return Fraction(size, 401)
     is_positive = name.base in _POSITIVE or name.sub[:1] in (("xx",), ("yy",))
     is_negative = seed in (1, 2) and not is_positive and (_noise(name, 0) // 9 + seed) % 2
     return Fraction(-size if is_negative else size)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from derive.algebra.numbers import decimals, rounded
 from derive.checking.evaluating.numerals import half_unit, numerals, rounds_to, significant, stated
 from derive.checking.evaluating.profiles import Profiler
-from derive.checking.evaluating.scope import Source
+from derive.checking.evaluating.scope import Scope, Source
 from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.evaluating.trials import Trial
 from derive.checking.evaluating.values import Undecidable, close
@@ -115,29 +115,12 @@ class Comparison:
     def _own_sources(self, side: Expr) -> dict[Expr, list[Source]]:
         sources = {}
         for numeral, value in numerals(side):
-            found = list(self.trial.scope.sources.get(value, ())) or self._with_more_digits(numeral)
+            found = sources_of(numeral, value, self.trial.scope)
             if value in _TABLE_VALUES:
                 found.append(Source(_TABLE_VALUES[value], False))
             if found:
                 sources[numeral] = found
         return sources
-
-    def _with_more_digits(self, numeral: Expr) -> list[Source]:
-        """A result may be copied from the calculator with more digits than its own line showed.
-
-        We know those digits, unless the result is an error, or was worked from rounded numbers.
-        """
-        if not (isinstance(numeral, Number) and numeral.places and significant(numeral) > 2):
-            return []
-        scope = self.trial.scope
-        for typed, sources in islice(reversed(scope.sources.items()), _RECENT_RESULTS):
-            places = decimals(typed, numeral.places - 1)
-            is_longer = bool(places) and rounded(numeral.value, places or 0) == typed
-            is_known = any(rounds_to(each.value, numeral) for each in sources if not each.corrects)
-            is_unsure = typed in scope.approximate or any(each.corrects for each in sources)
-            if is_known or (is_longer and is_unsure):
-                return [Source(typed, False), *sources]
-        return []
 
     def _views(self, side: Expr, sources: dict[Expr, list[Source]]) -> Iterator[_View]:
         for stance in self.profiler.stances(side)[: 3 * _MOST_VARIANTS]:
@@ -221,6 +204,28 @@ class Comparison:
         except Undecidable:
             profile = view.profile
         return [abs(a - b) for a, b in zip(profile, view.profile, strict=True)]
+
+
+def sources_of(numeral: Expr, value: Fraction, scope: Scope) -> list[Source]:
+    """What a number may stand for, by the results above it."""
+    return list(scope.sources.get(value, ())) or _with_more_digits(numeral, scope)
+
+
+def _with_more_digits(numeral: Expr, scope: Scope) -> list[Source]:
+    """A result may be copied from the calculator with more digits than its own line showed.
+
+    We know those digits, unless the result is an error, or was worked from rounded numbers.
+    """
+    if not (isinstance(numeral, Number) and numeral.places and significant(numeral) > 2):
+        return []
+    for typed, sources in islice(reversed(scope.sources.items()), _RECENT_RESULTS):
+        places = decimals(typed, numeral.places - 1)
+        is_longer = bool(places) and rounded(numeral.value, places or 0) == typed
+        is_known = any(rounds_to(each.value, numeral) for each in sources if not each.corrects)
+        is_unsure = typed in scope.approximate or any(each.corrects for each in sources)
+        if is_known or (is_longer and is_unsure):
+            return [Source(typed, False), *sources]
+    return []
 
 
 def _choices(sources: dict[Expr, list[Source]]) -> Iterator[dict[Expr, Source]]:

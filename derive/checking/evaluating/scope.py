@@ -98,6 +98,7 @@ class Scope:
     random: set[Name] = field(default_factory=set)
     fixed: set[Name] = field(default_factory=set)
     assumes_independence: bool | None = None
+    independence_age: int = 0
     has_errors: bool = False
     last_equation: int = 0
     assumes_balance: bool = False

@@ -7,7 +7,13 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from derive.checking.evaluating.moments import variables_of
-from derive.checking.evaluating.points import OTHER_SEED, PLAIN_SEED, POSITIVE_SEEDS, SEEDS
+from derive.checking.evaluating.points import (
+    FRACTION_SEED,
+    OTHER_SEED,
+    PLAIN_SEED,
+    POSITIVE_SEEDS,
+    SEEDS,
+)
 from derive.checking.evaluating.scope import Formula, Scope, family
 from derive.checking.evaluating.stances import Stance
 from derive.checking.evaluating.values import OutOfDomain, Undecidable, Value, equal
@@ -115,8 +121,11 @@ class Trial:
         """Whether it has one value, if only because its symbols cancel or are solved for."""
         try:
             first = self.at(expr)
+            if first.world.drawn and contains(expr, "abs", "min", "max"):
+                return False  # it may turn where no point lies
             is_plain = first.is_closed and not first.world.cells
-            return is_plain or equal(first.value, self.at(expr, OTHER_SEED).value)
+            others = (self.at(expr, seed).value for seed in (OTHER_SEED, FRACTION_SEED))
+            return is_plain or all(equal(first.value, each) for each in others)
         except Undecidable:
             return False
 
@@ -124,6 +133,8 @@ class Trial:
         self, left: Expr, right: Expr, seeds: tuple[int, ...] = SEEDS
     ) -> Iterator[tuple[Outcome, Outcome]]:
         """Both sides at three points; at one if they have no free symbol."""
+        if contains(left, "exp") or contains(right, "exp"):
+            seeds = (FRACTION_SEED, *seeds[1:])
         wanted, failure = len(seeds), None
         for seed in dict.fromkeys((*seeds, *POSITIVE_SEEDS)):
             try:

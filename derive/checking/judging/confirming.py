@@ -17,6 +17,8 @@ def confirmation(link: Link) -> Finding | None:
         return HOLDS
     for trial in list(assumptions(*link.sides, link.valued))[1:]:
         agreement = agreement or link.agreement(trial)
+    if link.names and link.scope.values_start:  # an earlier example's value may be in the way
+        agreement = agreement or link.agreement(link.fresh)
     if agreement:
         return HOLDS if agreement is Agreement.SOUND else CARRIED
     if not link.names:

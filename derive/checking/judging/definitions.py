@@ -1,5 +1,6 @@
 """Links that give a name its meaning."""
 
+from derive.checking.evaluating.numerals import is_result
 from derive.checking.evaluating.typos import find_typo
 from derive.checking.evaluating.world import World
 from derive.checking.judging.evidence import refuted, wrong_value
@@ -38,6 +39,9 @@ def _is_derived(link: Link, side: Expr, subject: Subject) -> bool:
         return False
     world = link.fresh.at(side).world
     if not world.expansions or world.expansions[0].head == subject.key:
+        return False
+    is_old = any(each.age < link.scope.topic_start for each in world.expansions)
+    if is_old and is_result(link.right):  # a new example states its own figures
         return False
     return not world.drawn or link.fresh.shares_symbols(*link.sides)
 

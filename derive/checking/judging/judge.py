@@ -53,7 +53,7 @@ def _heed(statement: Statement, cues: Cues, scope: Scope) -> None:
     """Take in what the words and the notation say about the statement's symbols."""
     readings = [side.readings[0] for side in statement.sides if side.readings]
     if cues.independence is not None:
-        scope.assumes_independence = cues.independence
+        scope.assumes_independence, scope.independence_age = cues.independence, scope.age
     scope.has_special_matrices |= cues.special_matrices
     scope.has_indicators |= cues.indicators
     scope.assumes_balance |= cues.balance

@@ -68,8 +68,10 @@ class Link:
 
     @cached_property
     def fresh(self) -> Trial:
-        """Without the values that may belong to an earlier example."""
-        return self.valued.but(stale=False, independent=bool(self.scope.assumes_independence))
+        """Without the values and assumptions that may belong to an earlier example."""
+        scope = self.scope
+        is_assumed = scope.assumes_independence and scope.independence_age >= scope.topic_start
+        return self.valued.but(stale=False, independent=bool(is_assumed))
 
     @cached_property
     def general(self) -> Trial:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from derive.algebra.numbers import decimals
 from derive.checking.evaluating.numerals import numerals
 from derive.checking.evaluating.profiles import Profiler
+from derive.checking.evaluating.rounding import sources_of
 from derive.checking.evaluating.scope import Equation, Formula, Known, Scope, Source, X
 from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.evaluating.values import Undecidable, close, entries
@@ -191,9 +192,12 @@ def _keep_unrounded(scope: Scope, working: Expr, profiler: Profiler, typed: list
         scope.problem and (is_rounded or has_own_names)
     ):
         scope.approximate.update(map(abs, typed))
-    edits: dict[Expr, Fraction] = {
-        each: scope.sources[value][0].value for each, value in found if value in scope.sources
-    }
+    edits: dict[Expr, Fraction] = {}
+    for each, value in found:
+        meant = [one.value for one in sources_of(each, value, scope)]
+        # A number with more digits lists the shorter one that it was first typed as.
+        if meant := [one for one in meant if one not in scope.sources] or meant:
+            edits[each] = meant[0]
     unrounded = profiler.profile(working, Stance(), edits) if edits else typed
     for own, true in zip(typed, unrounded, strict=False):
         if own * true > 0 and not close(own, true) and abs(own - true) * 20 < abs(true):

@@ -168,14 +168,19 @@ class Lexer(NameLexer):
                 self._emit("PROSE", texts[0])
             else:
                 self._letters(texts[0], upright=len(texts[0]) > 1 or is_spaced)
-                self.tokens[-1] = self.tokens[-1]._replace(roman=True)
+                self.tokens[-1] = self.tokens[-1]._replace(roman=True, padded=is_spaced)
         elif re.fullmatch(r"s\.?e\.?", "".join(texts), re.IGNORECASE):
             self._name(Name("SE"), upright=False)
+        elif re.fullmatch(r"\([a-z]\)", "".join(texts)) and self._awaits_side():
+            self._emit("DOTS")  # a lettered blank, for the reader to fill in
         else:
             if texts[:1] in (["("], ["["]):
                 self._emit("GAP")
             spaced = [piece._replace(gap=1) for piece in pieces[:1]]
             self.tokens += self._lexed([*spaced, *pieces[1:]], is_latex=False)
+
+    def _awaits_side(self) -> bool:
+        return [each.kind for each in self.tokens[-2:] if each.kind != "GAP"][-1:] == ["RELATION"]
 
     def _environment(self, begins: bool) -> None:
         name = "".join(piece.text for piece in self._argument(whole=True))

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from derive.checking.reading.syntax import (
     BLANK,
+    MOMENTS,
     Expr,
     Name,
     Node,
@@ -89,6 +90,11 @@ def _factor(items: list[Item], position: int, tight: bool) -> tuple[Expr, int]:
         operand, end = _factor(items, after, tight)
         if item in ("PLUS", "MINUS"):
             return (node("neg", operand) if item == "MINUS" else operand), end
+        if item in MOMENTS and end < len(items) and not isinstance(items[end], str):
+            raise Unreadable(f"it is not clear how far {item} reaches; add brackets")
+        is_multiple = end < len(items) and isinstance(items[end], Name)
+        if item in ("ln", "log") and isinstance(operand, Number) and is_multiple:  # log 2π
+            operand, end = product(items[after : end + 1], tight), end + 1
         item = ("log10" if tight else "ln") if item == "log" else item
         if is_op(operand, "pow") and is_op(operands(operand)[0], "group"):  # sqrt(2)^2
             base, exponent = operands(operand)

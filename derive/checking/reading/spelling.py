@@ -108,6 +108,11 @@ FUNCTIONS = _table(
     }
 )
 PREFIXES = frozenset({"sqrt", "ln", "log", "exp", "det", "tr"})
+# Words that act on what follows them, and that are not read without brackets.
+OPERATOR_WORDS = listed(
+    "sin cos tan sinh cosh tanh arcsin arccos arctan logit probit expit bias rank sgn lim plim"
+    " min max argmin argmax diag"
+)
 # Runs of letters that are one name, not a product.
 ABBREVIATIONS = listed(
     "SS SSE SSR SST SSB SSW SSA SSM SSTO SSTr SSTR RSS TSS ESS MS MSE MSR MST MSB MSW MSA"

@@ -204,6 +204,5 @@ def _is_cut_short(run: Run, first: list[Token]) -> bool:
     if words and first[0].kind in OPERATORS and len(first) > 1 and first[1].gap:
         return True
     has_names = any(token.kind in ("NAME", "FUNCTION") for token in first)
-    return bool(
-        (_OF_A_NAME if has_names and first[0].kind != "FUNCTION" else _OF_A_NUMBER).search(words)
-    )
+    is_operator = first[0].kind in ("FUNCTION", "PREFIX") and isinstance(first[0].value, str)
+    return bool((_OF_A_NAME if has_names and not is_operator else _OF_A_NUMBER).search(words))

@@ -15,7 +15,8 @@ class Token(NamedTuple):
     """A WORD is a run of letters that may yet be a name, a product or prose.
 
     `upright` is set on what was not typed as marked maths, and so may be prose. A `roman`
-    word was set upright inside maths, and so is no product.
+    word was set upright inside maths, and so is no product. With a space inside its braces it
+    is `padded`, as prose is and an operator is not.
     """
 
     kind: str
@@ -24,6 +25,7 @@ class Token(NamedTuple):
     gap: int = 0
     upright: bool = False
     roman: bool = False
+    padded: bool = False
 
 
 def nesting(token: Token) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from derive.checking.reading import spelling
-from derive.checking.reading.syntax import PRIME, Name
+from derive.checking.reading.syntax import MOMENTS, PRIME, Name
 from derive.checking.reading.tokens import (
     CLOSERS,
     ENDS_OPERAND,
@@ -117,6 +117,9 @@ class Words:
         name = token.value
         if self._spoken_operator(token):
             return
+        if name == Name("E") and self._is_bare_moment(token):
+            self.done.append(token._replace(kind="PREFIX", value="E"))
+            return
         is_unit = (
             token.roman and self.before.kind in ("NUMBER", "CLOSE") and name.base not in "deIEx"
         )
@@ -181,7 +184,9 @@ class Words:
             return
         if token.upright:
             token = self._phrase(token)
-        if not self._is_maths(token):
+        if self._is_unread_operator(token):
+            self.done.append(token._replace(kind="UNKNOWN", value=word))
+        elif not self._is_maths(token):
             self._prose(token)
         elif self._is_one_name(token):
             self._name(token, token.value._replace(base=self._known_as(token.value.base)))
@@ -191,6 +196,29 @@ class Words:
                 self.done.append(token._replace(kind="NAME", value=Name(letter)))
                 token = token._replace(gap=0)
             self._name(token, token.value._replace(base=word[-1]))
+
+    def _is_unread_operator(self, token: Token) -> bool:
+        """The logit of "logit p", without which the line would make another claim."""
+        word, after = token.value.base.lower(), self.ahead()
+        follows_operand = self.before.kind in ENDS_OPERAND
+        if word in spelling.CONNECTIVES or (follows_operand and word in spelling.UNITS):
+            return False
+        if word in spelling.OPERATOR_WORDS and word not in self.names and after.kind == "NAME":
+            return True
+        is_aside = follows_operand and after.kind == "OPEN"
+        has_operand = after.kind in STARTS_OPERAND | {"WORD"} and not is_aside
+        return token.roman and not token.padded and has_operand and not self._is_maths(token)
+
+    def _is_bare_moment(self, token: Token) -> bool:
+        """Var X or E Y, as against the label of "SD s = 2" or the product SE t."""
+        word, after = token.value.base, self.ahead()
+        if after.kind != "NAME" or word.lower() in self.names or token.value in self.heads:
+            return False
+        operand = after.value
+        if operand.accent == "hat" or operand.base in "XYΔβ":
+            return len(word) < 4 or not token.upright
+        is_marked = not token.upright or (token.roman and not token.padded)
+        return is_marked and word.lower() in ("var", "e") and word not in self.letters
 
     def _starts_differential(self, word: str) -> bool:
         """The dQ or the db of dQ/db."""
@@ -218,6 +246,9 @@ class Words:
         is_aside = token.upright and not token.roman and after.gap and len(word) > 3
         if is_squared or (after.kind in OPENERS and not is_aside):
             self._call(token, function, self.position + 4 * is_squared)
+            return True
+        if function in MOMENTS and self._is_bare_moment(token):
+            self.done.append(token._replace(kind="PREFIX", value=function))
             return True
         return False
 
