@@ -1,12 +1,11 @@
 import json
 import re
-import subprocess
 
 import pytest
 
 from tests.support.calculator import blemishes, read_back
 from tests.support.reference import CASES, arguments
-from tests.support.tools import need
+from tests.support.tools import compiled
 
 
 def assert_holds(found, expected, tolerance):
@@ -34,9 +33,7 @@ def test_lessons_on_real_data_are_true_and_fit_their_pages(name, command, tmp_pa
     page = command("solve", *words, "--to", "md").out
     assert (read_back(page)[1], blemishes(page)) == ([], [])
     assert command("solve", *words, "-o", tmp_path / "lesson.tex").status == 0
-    compiler = [need("pdflatex"), "-interaction=nonstopmode", "-draftmode", "lesson.tex"]
-    log = subprocess.run(compiler, cwd=tmp_path, capture_output=True, check=True).stdout
-    assert b"Overfull" not in log
+    assert compiled(tmp_path / "lesson.tex")
 
 
 def test_whiteside_speaks_against_parallel_lines(command, tmp_path):

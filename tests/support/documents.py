@@ -1,7 +1,6 @@
 """Documents that use every kind of block, for the writers' tests."""
 
 import io
-import subprocess
 from functools import cache
 
 from derive.algebra.latex import ABOUT, Equation, matrix
@@ -23,7 +22,7 @@ from derive.documents.tree import (
     Table,
     Together,
 )
-from tests.support.tools import need
+from tests.support.tools import compiled
 
 DEVIATIONS = r"\sum_{g=1}^{K} \sum_{i=1}^{n_g} (y_{gi} - \bar{y}_g - b (x_{gi} - \bar{x}_g))"
 LONG_SUM = " + ".join(f"({n}.25 - 4.125)({3 * n}.5 - 61.25)" for n in range(1, 9))
@@ -155,12 +154,7 @@ PLACES = 11
 
 
 def pdflatex(output, folder):
-    """The PDF of a LaTeX output, which must compile with no overfull box or lost letter."""
+    """The PDF of a LaTeX output."""
     for name, content in {"main.tex": output.content, **output.assets}.items():
         (folder / name).write_bytes(content)
-    command = [need("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "main.tex"]
-    result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-    log = (folder / "main.log").read_text(errors="replace")
-    assert result.returncode == 0, log[-1500:]
-    assert [line for line in log.splitlines() if line.startswith(("Overfull", "Missing ch"))] == []
-    return (folder / "main.pdf").read_bytes()
+    return compiled(folder / "main.tex")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -12,3 +13,13 @@ def need(program):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return path
+
+
+def compiled(path):
+    """The PDF of a LaTeX file, which must compile with no overfull box or lost letter."""
+    command = [need("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", path.name]
+    result = subprocess.run(command, cwd=path.parent, capture_output=True, check=False)
+    log = path.with_suffix(".log").read_text(errors="replace")
+    assert result.returncode == 0, log[-1500:]
+    assert [line for line in log.splitlines() if line.startswith(("Overfull", "Missing ch"))] == []
+    return path.with_suffix(".pdf").read_bytes()

@@ -8,7 +8,7 @@ import pytest
 
 import derive
 from derive.worksheet import workers
-from tests.support.tools import need
+from tests.support.tools import compiled
 
 
 def contents(folder):
@@ -135,12 +135,7 @@ def test_the_latex_compiles_with_no_overfull_box(tmp_path):
     }
     build(tmp_path / "usual", 1, "tex")
     derive.sheet(spec).save(tmp_path / "large", "tex")
-    for path in tmp_path.rglob("*.tex"):
-        compiler = [need("pdflatex"), "-interaction=nonstopmode", "-draftmode", path.name]
-        assert (
-            b"Overfull"
-            not in subprocess.run(compiler, cwd=path.parent, capture_output=True, check=True).stdout
-        )
+    assert len([compiled(path) for path in sorted(tmp_path.rglob("*.tex"))]) == 6
 
 
 def test_a_fragment_has_no_preamble(tmp_path):
