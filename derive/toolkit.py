@@ -2,7 +2,7 @@
 
 from derive.algebra import distributions, expression, latex, numbers
 from derive.calculation.planting import planted
-from derive.calculation.quantities import TABLE_PLACES
+from derive.calculation.quantities import TABLE_PLACES, Evaluation
 from derive.calculation.style import MOST_PLACES
 from derive.exercises.ingredients import (
     blanks,
@@ -34,6 +34,7 @@ __all__ = [
     "Analysis",
     "Anova",
     "Combination",
+    "Evaluation",
     "Figures",
     "analysed",
     "blanks",

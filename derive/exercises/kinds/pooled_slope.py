@@ -1,3 +1,4 @@
+from derive.calculation.quantities import Evaluation
 from derive.exercises.draw import Draw
 from derive.exercises.exercise import Exercise, Part
 from derive.exercises.ingredients import designs
@@ -17,7 +18,12 @@ def pooled_slope(draw: Draw, groups: int, sizes: tuple[int, ...]) -> Exercise:
     )
     fit = analysis.fit
     last = fit.size - 1
-    parts = {"slope": Part(fit.slope(0), [m.AVERAGED_SLOPES, m.TOTAL_SLOPE], points=3, room=9)}
+    slope, traps = fit.slope(0), [m.AVERAGED_SLOPES, m.TOTAL_SLOPE]
+    for trap in () if draw.own_problem else traps:
+        # Marking could tell 2.51 from 2.5, but a student would learn nothing from it.
+        gap = Evaluation(mistake=trap)(slope) - slope.value
+        draw.require(abs(gap) > abs(slope.value) / 60, f"{trap.id} gives nearly the right slope")
+    parts = {"slope": Part(slope, traps, points=3, room=9)}
     for group in range(fit.size):
         parts[f"intercept-{group}"] = Part(fit.intercept(group), [m.INTERCEPT_SIGN], room=1)
     targets = [m.RAW_MEAN_DIFFERENCE, m.REVERSED_DIFFERENCE]
