@@ -76,7 +76,7 @@ class Comparison:
                     best = Agreement.CARRIED
         return best
 
-    def fits(self, stance: Stance, latitude: int) -> bool:
+    def fits(self, stance: Stance, latitude: Fraction | int) -> bool:
         """Whether the right side is what the left comes to under this stance."""
         try:
             target = self.profiler.profile(self.left, stance, {})
@@ -84,7 +84,7 @@ class Comparison:
             return False
         return any(self._fits(target, view, latitude) for view in self._claims)
 
-    def _fits(self, target: list[Fraction], view: _View, latitude: int = 1) -> bool:
+    def _fits(self, target: list[Fraction], view: _View, latitude: Fraction | int = 1) -> bool:
         if len(target) != len(view.profile):
             return False
         if all(map(close, target, view.profile)):

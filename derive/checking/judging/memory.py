@@ -87,7 +87,9 @@ def _define(chain: Chain, subject: Subject) -> None:
     if line and X in names_in(line[0].own) and not chain.findings[0].assumed:
         return  # one point of a line: x will change
     known = _known(chain, subject) if has_value else None
-    if isinstance(key, Name) and bodies and _is_news(chain, key):
+    if known and _disputes_a_variance(chain, key):
+        known.age = chain.scope.values[key].age  # either may be meant, so this one only confirms
+    elif isinstance(key, Name) and bodies and _is_news(chain, key):
         own = subject.solved(bodies[-1])
         true: Expr | None = own
         if chain.astray:
@@ -96,6 +98,13 @@ def _define(chain: Chain, subject: Subject) -> None:
         chain.scope.define(Formula(key, subject.parameters, true, own))
     if known:
         _store(chain.scope, key, known)
+
+
+def _disputes_a_variance(chain: Chain, key: Name | str) -> bool:
+    """Whether a standard error is at odds with a value that this example has given."""
+    older = chain.scope.values.get(key)
+    is_current = older is not None and not chain.scope.is_stale(key, older)
+    return is_op(chain.head, "SE") and chain.findings[0].assumed and is_current
 
 
 def _is_news(chain: Chain, key: Name) -> bool:

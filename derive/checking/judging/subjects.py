@@ -42,6 +42,8 @@ class Subject:
 
     def recurs_in(self, side: Expr, other: Expr) -> bool:
         """Whether the other side speaks of the subject too, and so cannot define it."""
+        if is_op(side, "CI", "PI"):  # an interval is built from its own estimate
+            return contains(other, "CI", "PI")
         names = (
             names_in(side)[:1] if contains(side, "given") or is_op(side, "call") else names_in(side)
         )

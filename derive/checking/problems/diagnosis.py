@@ -1,8 +1,10 @@
 """Which named mistake gives the value that the writer got."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from derive.calculation.quantities import Evaluation, Mistake, Quantity, lineage, quantities_in
+from derive.checking.evaluating.numerals import is_result
 from derive.checking.evaluating.rounding import Comparison
 from derive.checking.evaluating.stances import Mode, Stance
 from derive.checking.problems.glossary import Glossary, Slip
@@ -13,11 +15,13 @@ from derive.models import mistakes
 _MOST_STEPS = 400
 # A mistake is still recognised when it was worked with numbers rounded out of sight.
 _LATITUDES = (0, 1, 3)
+# With no working to go by, a mistake that fits past the last typed digit is the likelier.
+_CLOSE_FIT = Fraction(1, 10)
 
 
 def diagnose(glossary: Glossary, meanings: list[Meaning], comparison: Comparison) -> list[Mistake]:
     """The mistakes that give the comparison's right side, the one that its working shows first."""
-    found: dict[str, tuple[float, Mistake]] = {}
+    found: dict[str, tuple[tuple[bool, float], Mistake]] = {}
     stances = [
         Stance(variant=variant, slip=slip)
         for variant, meaning in enumerate(meanings)
@@ -28,8 +32,10 @@ def diagnose(glossary: Glossary, meanings: list[Meaning], comparison: Comparison
         for stance in () if found else stances:
             slip = stance.slip
             if slip and slip.mistake.id not in found and comparison.fits(stance, latitude):
-                found[slip.mistake.id] = _shown(slip, comparison.right), slip.mistake
-    return [mistake for _, mistake in sorted(found.values(), key=lambda each: -each[0])]
+                is_close = is_result(comparison.right) and comparison.fits(stance, _CLOSE_FIT)
+                found[slip.mistake.id] = (is_close, _shown(slip, comparison.right)), slip.mistake
+    ranked = sorted(found.values(), key=lambda each: each[0], reverse=True)
+    return [mistake for _, mistake in ranked]
 
 
 def _slips(glossary: Glossary, meaning: Meaning) -> Iterator[Slip]:

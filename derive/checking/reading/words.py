@@ -212,13 +212,13 @@ class Words:
     def _is_bare_moment(self, token: Token) -> bool:
         """Var X or E Y, as against the label of "SD s = 2" or the product SE t."""
         word, after = token.value.base, self.ahead()
-        if after.kind != "NAME" or word.lower() in self.names or token.value in self.heads:
+        if after.kind != "NAME" or word.lower() in self.names or word in self.letters:
             return False
         operand = after.value
-        if operand.accent == "hat" or operand.base in "XYΔβ":
+        if operand.accent == "hat" or operand.base in "XYΔβε":
             return len(word) < 4 or not token.upright
         is_marked = not token.upright or (token.roman and not token.padded)
-        return is_marked and word.lower() in ("var", "e") and word not in self.letters
+        return is_marked and word.lower() == "var"
 
     def _starts_differential(self, word: str) -> bool:
         """The dQ or the db of dQ/db."""
