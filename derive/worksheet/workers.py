@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
@@ -31,12 +32,17 @@ def in_parallel(
     if workers <= 1:
         yield from map(job, items)
         return
-    forks = can_fork()
-    executor = _forked(job, workers) if forks else _started_afresh(job, workers)
-    try:
-        yield from executor.map(_run, items, chunksize=max(1, min(8, len(items) // (8 * workers))))
-    finally:  # after a failure or Ctrl-C, what has not started is dropped
-        executor.shutdown(**{"cancel_futures" if forks else "kill_workers": True})
+    size = max(1, min(8, len(items) // (8 * workers)))
+    waiting: deque[Future[list[Outcome]]] = deque()
+    with _forked(job, workers) if can_fork() else _started_afresh(job, workers) as executor:
+        try:
+            for start in range(0, len(items), size):
+                waiting.append(executor.submit(_run, items[start : start + size]))
+            while waiting:
+                yield from waiting.popleft().result()
+        finally:  # after a failure or Ctrl-C, what has not started is dropped
+            for future in waiting:
+                future.cancel()
 
 
 def _forked(job: Callable[[Any], Any], workers: int) -> Executor:
@@ -73,5 +79,5 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _run(item: Any) -> Any:
-    return _job(item)
+def _run(items: Sequence[Any]) -> list[Any]:
+    return [_job(item) for item in items]

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import re
 import subprocess
@@ -33,11 +34,13 @@ def test_the_same_spec_gives_the_same_bytes_in_every_process(tmp_path):
     assert contents(tmp_path / "1") == contents(tmp_path / "2") == contents(tmp_path / "here")
 
 
-def test_workers_that_are_not_forked_do_the_same_work(monkeypatch):
+def test_workers_that_are_not_forked_do_the_same_work_and_end(monkeypatch):
     monkeypatch.setattr(workers, "can_fork", lambda: False)
-    assert list(workers.in_parallel(lambda number: number**2, range(20), 2)) == [
-        n**2 for n in range(20)
-    ]
+    monkeypatch.setenv("PATH", "")
+    assert list(workers.in_parallel(lambda n: n**2, range(20), 2)) == [n**2 for n in range(20)]
+    with pytest.raises(ZeroDivisionError):
+        list(workers.in_parallel(lambda n: 1 / n, range(2000), 2))
+    assert multiprocessing.active_children() == []
 
 
 def test_a_growing_class_keeps_its_sheets(tmp_path):
