@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from pathlib import Path
 
 from derive.checking.evaluating.scope import Scope
 from derive.checking.judging.findings import Finding, Verdict
@@ -12,15 +11,11 @@ from derive.checking.problems.glossary import Glossary
 from derive.checking.reading.statements import read_statements
 from derive.checking.verdicts import Line, Report
 from derive.errors import InputError
-from derive.files import MEGABYTE, read_text
+from derive.files import MEGABYTE
 from derive.models.problem import Problem
 
 LARGEST_FILE = 2 * MEGABYTE
 _CONCERN = {verdict: rank for rank, verdict in enumerate(Verdict)}
-
-
-def check_file(path: Path | str, problem: Problem | None = None) -> Report:
-    return check_text(read_text(Path(path), LARGEST_FILE), problem, source=str(path))
 
 
 def check_text(text: str, problem: Problem | None = None, *, source: str = "") -> Report:

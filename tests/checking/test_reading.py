@@ -1,6 +1,7 @@
 import pytest
 
-from derive.checking.checker import check_file, check_text
+from derive import check
+from derive.checking.checker import check_text
 from derive.checking.reading.display import show
 from derive.checking.reading.statements import read_statements
 
@@ -57,7 +58,7 @@ def test_a_file_as_any_editor_saves_it(tmp_path, encoding, newline):
     path = tmp_path / "work.txt"
     rows = ["Margin of error", "m = 1.96 × 0.5 = 0.98", "", "4\u00a0±\u00a0m = [3.02, 4.99]"]
     path.write_bytes(newline.join(rows).encode(encoding))
-    assert [(each.line, each.verdict) for each in check_file(path).lines] == [
+    assert [(each.line, each.verdict) for each in check(path).lines] == [
         (2, "ok"),
         (4, "wrong"),
     ]

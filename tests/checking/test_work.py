@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from derive.checking.checker import check_file, check_text
+from derive import check
+from derive.checking.checker import check_text
 from derive.models.problem_files import read_problem
 
 HERE = Path(__file__).parent
@@ -24,7 +25,7 @@ def problem_of(folder):
 @pytest.mark.parametrize("folder", WORK, ids=lambda folder: folder.name)
 def test_work(folder):
     expected = json.loads((folder / "expect.json").read_text())
-    report = check_file(next(folder.glob("work.*")), problem_of(folder))
+    report = check(next(folder.glob("work.*")), next(folder.glob("problem.toml"), None)).report
     lines = {each.line: each for each in report.lines}
     wanted = {line: verdict for verdict in ("wrong", "carried", "ok") for line in expected[verdict]}
     assert {line: lines[line].verdict for line in wanted} == wanted
